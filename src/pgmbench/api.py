@@ -1,0 +1,96 @@
+"""The functions that `import pgmbench` offers."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pgmbench.data.table import encode
+from pgmbench.errors import InputError
+from pgmbench.graphs.extension import extension
+from pgmbench.graphs.graph import Graph
+from pgmbench.graphs.triples import skeleton_of
+from pgmbench.local.conversion import blankets_from_neighbours
+from pgmbench.local.structures import Skeleton
+from pgmbench.methods.method import Method, parse_method, stage
+from pgmbench.methods.options import checked
+from pgmbench.methods.pipeline import run_stages
+from pgmbench.methods.registry import DEFAULTS, LOCAL_LEARNERS
+from pgmbench.metrics.structure import Comparison, compare_features, features
+from pgmbench.search.total import total_score
+from pgmbench.stats.gtest import g_test
+from pgmbench.stats.scores import scorer
+
+
+def learn(data: pd.DataFrame, method: str | None = None, *, seed: int = 1, **options: Any) -> Graph:
+    """Learn a graph with a method named `learner[+correction][+orientation]`.
+
+    Each option goes to every stage that takes it. Only methods that draw at random use the seed.
+    """
+    chosen = parse_method(DEFAULTS["learner"] if method is None else method).with_options(options)
+    table = encode(data)
+    return Graph.from_marks(table.names, run_stages(table, chosen.stages))
+
+
+def orient(
+    data: pd.DataFrame,
+    skeleton: Graph,
+    orientation: str = DEFAULTS["orientation"],
+    *,
+    seed: int = 1,
+    **options: Any,
+) -> Graph:
+    """Direct a skeleton's edges. Any directions that it already has are ignored."""
+    chosen = Method((stage("orientation", orientation),)).with_options(options)
+    table = encode(_columns_of(data, skeleton))
+    start = Skeleton(skeleton_of(skeleton.over(table.names).marks))
+    return Graph.from_marks(table.names, run_stages(table, chosen.stages, start))
+
+
+def markov_blankets(
+    data: pd.DataFrame, method: str = "iamb", **options: Any
+) -> dict[str, list[str]]:
+    """Each variable's Markov blanket by `learner[+correction]`; from neighbours, by MMMB."""
+    stages = parse_method(method).stages[:2]
+    if stages[0].name not in LOCAL_LEARNERS:
+        raise InputError(f"blankets need a local learner: {', '.join(LOCAL_LEARNERS)}")
+    stages = Method(stages).with_options(options).stages
+    table = encode(data)
+    skeleton = run_stages(table, stages)
+    blankets = skeleton.blankets
+    if blankets is None:
+        blankets = blankets_from_neighbours(g_test(table, **stages[0].options), skeleton.adjacent)
+    return {
+        name: [table.names[member] for member in np.flatnonzero(row)]
+        for name, row in zip(table.names, blankets, strict=True)
+    }
+
+
+def compare(graph: Graph, truth: Graph) -> Comparison:
+    """SHD, precision and recall of a graph against the true one, both taken as CPDAGs."""
+    return compare_features(features(graph.over(truth.nodes).marks), features(truth.marks))
+
+
+def score(graph: Graph, data: pd.DataFrame, score: str = "bic", ess: float = 1.0) -> float:
+    """The graph's total score in natural logs. Undirected edges are directed by `to_dag`."""
+    table = encode(_columns_of(data, graph))
+    scores = scorer(table, checked("score", score), checked("ess", ess))
+    return total_score(scores, to_dag(graph.over(table.names)).marks)
+
+
+def to_dag(graph: Graph) -> Graph:
+    """Direct the undirected edges without making a cycle or a new V-structure."""
+    dag = extension(graph.marks)
+    if dag is None:
+        raise InputError("the graph has no extension to a DAG that keeps its V-structures")
+    return Graph.from_marks(graph.nodes, dag)
+
+
+def _columns_of(data: pd.DataFrame, graph: Graph) -> pd.DataFrame:
+    """The data without the columns that are not in the graph."""
+    if not isinstance(data, pd.DataFrame) or data.columns.tolist() == graph.nodes:
+        return data
+    for node in graph.nodes:
+        if node not in data.columns:
+            raise InputError(f"the data have no column for the node '{node}'")
+    return data.loc[:, data.columns.isin(graph.nodes)]

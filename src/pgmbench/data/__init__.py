@@ -1,0 +1,1 @@
+"""Encoded tables, file readers, networks and sampling."""

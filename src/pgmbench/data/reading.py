@@ -1,0 +1,107 @@
+"""Reading a user's table of discrete data."""
+
+import numpy as np
+import pandas as pd
+
+from pgmbench.data.delimited import Delimited, as_stream, clean, read_delimited
+from pgmbench.data.table import check_discrete, check_distinct, check_size
+from pgmbench.errors import InputError
+from pgmbench.files import PathLike
+
+
+def read_data(path: PathLike) -> pd.DataFrame:
+    """Read a CSV or TSV file, with a header, as a DataFrame of categoricals.
+
+    Every cell is text, so `NA`, `None`, `01` and `1` are four states. Only an empty cell is
+    missing, and that is an error: rows are never dropped.
+    """
+    table = read_delimited(path)
+    try:
+        return _frame(table)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _frame(table: Delimited) -> pd.DataFrame:
+    check_size(1, len(table.header))
+    columns = _parse(table)
+    filled = np.array([column.codes >= 0 for column in columns])
+    in_use = filled.any(axis=0)  # spreadsheets save an empty row as a run of separators
+    names = table.header + [""] * (len(columns) - len(table.header))
+    if len(columns) > len(table.header) and filled[-1].any():
+        if not (filled[-1, in_use].all() and _are_row_names(columns[0], in_use)):
+            raise _ragged(table)
+        names = ["", *table.header]  # R's write.table gives the row names no heading
+    kept = {}
+    for place, (name, column) in enumerate(zip(names, columns, strict=True)):
+        unused = not filled[place].any() or (place == 0 and _are_row_names(column, in_use))
+        if unused and name in ("", "Unnamed: 0"):
+            continue
+        if not name:
+            raise InputError(f"column {place + 1} has no name on line {table.header_line}")
+        if not filled[place, in_use].all():
+            raise _gap(table, place, name)
+        kept[place] = column if in_use.all() else column[in_use]
+        check_discrete(name, column.categories, len(kept[place]))
+    header = tuple(names[place] for place in kept)
+    check_size(int(in_use.sum()), len(header))
+    check_distinct(header)
+    return pd.DataFrame(dict(zip(header, kept.values(), strict=True)), copy=False)
+
+
+def _parse(table: Delimited) -> list[pd.Categorical]:
+    """The columns below the header, in which empty cells are missing."""
+    first = next(table.body(), None)
+    if first is None:
+        raise InputError("there are no rows below the header")
+    width = max(len(table.header), len(first[1]))
+    if width > len(table.header) + 1 and any(first[1][len(table.header) :]):
+        raise _ragged(table)
+    try:
+        frame = pd.read_csv(
+            as_stream(table),
+            sep=table.separator,
+            names=range(width),
+            dtype="category",
+            na_filter=False,
+            skipinitialspace=True,
+        )
+    except pd.errors.ParserError:
+        raise _ragged(table) from None
+    return [_cleaned(pd.Categorical(column)) for _, column in frame.items()]
+
+
+def _cleaned(column: pd.Categorical) -> pd.Categorical:
+    labels = [clean(label) for label in column.categories.tolist()]
+    states = sorted(set(labels) - {""})
+    if states == column.categories.tolist():
+        return column
+    code = {state: index for index, state in enumerate(states)}
+    recoded = np.array([code.get(label, -1) for label in labels])[column.codes]
+    return pd.Categorical.from_codes(recoded, pd.Index(states))
+
+
+def _are_row_names(column: pd.Categorical, in_use: np.ndarray) -> bool:
+    return len(column.categories) == int(in_use.sum())
+
+
+def _ragged(table: Delimited) -> InputError:
+    for line, cells in table.body():
+        if len(cells) != len(table.header):
+            return InputError(
+                f"line {line} has {len(cells)} cells, but the header on line {table.header_line} "
+                f"has {len(table.header)}; quote any cell that contains {table.separator!r}"
+            )
+    return InputError("a quotation is opened and never closed")
+
+
+def _gap(table: Delimited, place: int, name: str) -> InputError:
+    for line, cells in table.body():
+        if len(cells) <= place:
+            break
+        if not cells[place]:
+            return InputError(
+                f"line {line} has no value for '{name}'; fill it in, name it as a state such as "
+                "'unknown', or delete the row"
+            )
+    return _ragged(table)

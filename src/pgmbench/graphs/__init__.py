@@ -1,0 +1,1 @@
+"""Graphs and what follows from their structure alone. Knows no data."""

@@ -1,0 +1,91 @@
+"""Meek's rules, and the CPDAG: the directions that all equivalent DAGs share.
+
+Learned V-structures often contradict each other, so that the rules demand both directions of an
+edge. Letting the first demand win would leak the order of the variables. Here the rules work in
+rounds, and an edge that is demanded both ways, or would close a cycle, stays undirected for good.
+"""
+
+import numpy as np
+
+from pgmbench.arrays import Bools, Ints, Words
+from pgmbench.graphs.graph import marked
+from pgmbench.graphs.paths import add_path, paths_along, reaches
+from pgmbench.graphs.triples import skeleton_of, v_structures, with_colliders
+from pgmbench.jit import compiled
+
+
+def cpdag(marks: Bools) -> Bools:
+    """Keep only the arcs in V-structures, and propagate those."""
+    return propagate(with_colliders(skeleton_of(marks), v_structures(marks)))
+
+
+def propagate(marks: Bools) -> Bools:
+    """Direct the edges whose direction follows from the arcs."""
+    nodes, neighbours = marked(skeleton_of(marks))
+    starts = np.searchsorted(nodes, np.arange(len(marks) + 1))
+    return _propagate(marks.copy(), starts, neighbours)
+
+
+@compiled
+def _propagate(marks: Bools, starts: Ints, neighbours: Ints) -> Bools:
+    paths = paths_along(marks)
+    open_edges = [
+        (a, b)
+        for a in range(len(marks))
+        for b in neighbours[starts[a] : starts[a + 1]]
+        if a < b and marks[a, b] and marks[b, a]
+    ]
+    while True:
+        demanded, undecided = open_edges[:0], open_edges[:0]
+        for a, b in open_edges:
+            around_a = neighbours[starts[a] : starts[a + 1]]
+            around_b = neighbours[starts[b] : starts[b + 1]]
+            forward = _demanded(marks, paths, a, b, around_a)
+            backward = _demanded(marks, paths, b, a, around_b)
+            if forward != backward:
+                demanded.append((a, b) if forward else (b, a))
+            elif not forward:
+                undecided.append((a, b))
+        if not demanded:
+            return marks
+        _direct_unless_cyclic(marks, paths, demanded)
+        open_edges = undecided
+
+
+@compiled
+def _demanded(marks: Bools, paths: Words, tail: int, head: int, around_tail: Ints) -> bool:
+    """Does one of the rules direct the edge from `tail` to `head`?"""
+    if reaches(paths, tail, head):  # rule 2: the other way closes a cycle
+        return True
+    for one in around_tail:
+        if not marks[tail, one] and not _adjacent(marks, one, head):
+            return True  # rule 1: the other way makes a new V-structure at the tail
+        if _is_detour(marks, tail, one, head):
+            for two in around_tail:
+                if two > one and _is_detour(marks, tail, two, head):
+                    if not _adjacent(marks, one, two):
+                        return True  # rule 3
+    return False
+
+
+@compiled
+def _adjacent(marks: Bools, a: int, b: int) -> bool:
+    return marks[a, b] | marks[b, a]
+
+
+@compiled
+def _is_detour(marks: Bools, tail: int, middle: int, head: int) -> bool:
+    """tail - middle -> head"""
+    return marks[tail, middle] & marks[middle, tail] & marks[middle, head] & ~marks[head, middle]
+
+
+@compiled
+def _direct_unless_cyclic(marks: Bools, paths: Words, arcs: list[tuple[int, int]]) -> None:
+    """Arcs that close a cycle only together are all left out."""
+    with_all = paths.copy()
+    for tail, head in arcs:
+        add_path(with_all, tail, head)
+    for tail, head in arcs:
+        if not reaches(with_all, head, tail):
+            marks[head, tail] = False
+            add_path(paths, tail, head)

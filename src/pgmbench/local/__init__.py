@@ -1,0 +1,1 @@
+"""Learners of one node's neighbourhood, and the symmetry corrections."""

@@ -1,0 +1,54 @@
+"""Incremental Association Markov Blanket (Tsamardinos, Aliferis and Statnikov, 2003)."""
+
+import numpy as np
+
+from pgmbench.arrays import Bools, Ints
+from pgmbench.data.table import Table
+from pgmbench.jit import compiled
+from pgmbench.local.structures import LocalSets
+from pgmbench.sets import contains, minus, nobody, plus
+from pgmbench.stats.gtest import GTest, condition, dependent, g_test, p_value
+
+
+def iamb(table: Table, *, alpha: float = 0.05, max_conditioning: int | None = None) -> LocalSets:
+    """IAMB: build each Markov blanket from the most strongly dependent variables."""
+    blankets = _blankets(g_test(table, alpha, max_conditioning), len(table.names))
+    return LocalSets(blankets, candidates=blankets, are_blankets=True)
+
+
+@compiled
+def _blankets(test: GTest, variables: int) -> Bools:
+    blankets = np.zeros((variables, variables), np.bool_)
+    for target in range(variables):
+        for member in _shrink(test, target, _grow(test, target, variables)):
+            blankets[target, member] = True
+    return blankets
+
+
+@compiled
+def _grow(test: GTest, target: int, variables: int) -> Ints:
+    """Add the variable with the least p given the blanket, while it is dependent."""
+    blanket = nobody()
+    while len(blanket) <= test.max_conditioning:
+        condition(test, target, blanket)
+        least_p, strongest = 1.0, -1
+        for variable in range(variables):
+            if least_p > 0 and variable != target and not contains(blanket, variable):
+                p = p_value(test, variable)
+                if p < least_p:
+                    least_p, strongest = p, variable
+        if strongest < 0:
+            break
+        blanket = plus(blanket, strongest)
+    return blanket
+
+
+@compiled
+def _shrink(test: GTest, target: int, blanket: Ints) -> Ints:
+    """In one pass that spares the last addition, drop members independent given the others."""
+    for member in blanket[:-1]:
+        others = minus(blanket, member)
+        condition(test, target, others)
+        if not dependent(test, member):
+            blanket = others
+    return blanket

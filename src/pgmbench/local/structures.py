@@ -1,0 +1,31 @@
+"""What the stages of a local method pass on. Row i of each matrix is a set for variable i."""
+
+from dataclasses import dataclass, field
+
+from pgmbench.arrays import Bools
+
+
+@dataclass(frozen=True)
+class LocalSets:
+    """What a learner found for each variable on its own. Two variables may disagree."""
+
+    members: Bools
+    candidates: Bools  # the wider sets that the members were picked from
+    are_blankets: bool  # otherwise the members are neighbours
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """A correction's answer for each asymmetric pair."""
+
+    keep: Bools
+    largest: int = 0  # the most variables that it searched over, or tested all subsets of
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """Symmetric sets, ready to be oriented."""
+
+    adjacent: Bools
+    blankets: Bools | None = None
+    facts: dict[str, float] = field(default_factory=dict)  # about the correction, for the row

@@ -1,0 +1,49 @@
+"""From a learner's local sets to a skeleton (Zhao 2019, Algorithm 1, lines 2 to 9)."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from pgmbench.arrays import Bools, Ints
+from pgmbench.data.table import Table
+from pgmbench.graphs.graph import marked
+from pgmbench.local.conversion import neighbours_from_blankets
+from pgmbench.local.structures import LocalSets, Skeleton, Verdicts
+from pgmbench.stats.gtest import g_test
+
+Correction = Callable[[Table, LocalSets, Ints], Verdicts]
+
+
+def asymmetric_pairs(sets: Bools) -> Ints:
+    """Rows (K, J) where K lists J but J does not list K."""
+    listers, listed = marked(sets)
+    return np.column_stack((listers, listed))[~sets[listed, listers]]
+
+
+def build_skeleton(
+    table: Table,
+    sets: LocalSets,
+    correction: Correction,
+    alpha: float = 0.05,
+    max_conditioning: int | None = None,
+) -> Skeleton:
+    """Correct the sets. Blankets then yield neighbours, which are corrected in their turn."""
+    facts = {"correction_seconds": 0.0, "largest_correction": 0}
+
+    def corrected(sets: LocalSets) -> Bools:
+        # All pairs are judged on the uncorrected sets, and updated together.
+        started = time.process_time()
+        pairs = asymmetric_pairs(sets.members)
+        verdicts = correction(table, sets, pairs)
+        symmetric = sets.members.copy()
+        symmetric[pairs[:, 0], pairs[:, 1]] = symmetric[pairs[:, 1], pairs[:, 0]] = verdicts.keep
+        facts["correction_seconds"] += time.process_time() - started
+        facts["largest_correction"] = max(facts["largest_correction"], verdicts.largest)
+        return symmetric
+
+    if not sets.are_blankets:
+        return Skeleton(corrected(sets), facts=facts)
+    blankets = corrected(sets)
+    neighbours = neighbours_from_blankets(g_test(table, alpha, max_conditioning), blankets)
+    return Skeleton(corrected(LocalSets(neighbours, blankets, are_blankets=False)), blankets, facts)

@@ -1,0 +1,1 @@
+"""From names to pipelines: the one registry behind the API, the CLI and the config."""

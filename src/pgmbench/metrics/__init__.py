@@ -1,0 +1,1 @@
+"""Distances between graphs, precision and recall, significance tests."""

@@ -1,0 +1,70 @@
+"""Orientation by testing each V-structure on its own, and applying the surest first."""
+
+import numpy as np
+
+from pgmbench.arrays import Bools, Floats, Ints
+from pgmbench.data.table import Table
+from pgmbench.graphs.cpdag import propagate
+from pgmbench.graphs.triples import two_steps, unshielded_triples, with_colliders
+from pgmbench.jit import compiled
+from pgmbench.local.conversion import blankets_from_neighbours
+from pgmbench.local.structures import Skeleton
+from pgmbench.sets import members, minus, nobody, plus, smaller
+from pgmbench.stats.gtest import GTest, g_test
+from pgmbench.stats.separation import largest_p
+
+
+def greedy(
+    table: Table,
+    skeleton: Skeleton,
+    *,
+    alpha: float = 0.05,
+    max_conditioning: int | None = None,
+    pool: str = "two-steps",
+) -> Bools:
+    """Test each unshielded triple for a collider, apply the surest first, and propagate."""
+    test = g_test(table, alpha, max_conditioning)
+    triples = unshielded_triples(skeleton.adjacent, skeleton.adjacent)
+    p = _collider_p_values(test, triples, _pools(test, skeleton, pool))
+    surest_first = np.argsort(p, kind="stable")[: np.count_nonzero(p < 1)]
+    return propagate(with_colliders(skeleton.adjacent, triples[surest_first]))
+
+
+def _pools(test: GTest, skeleton: Skeleton, pool: str) -> Bools:
+    """For each node, the variables that might separate it from another."""
+    adjacent = skeleton.adjacent
+    if skeleton.blankets is not None:
+        return skeleton.blankets
+    if pool == "thesis":  # unsound: a separator may lie among the neighbours of the other end
+        return adjacent
+    if pool == "mmmb":
+        return blankets_from_neighbours(test, adjacent)
+    return adjacent | two_steps(adjacent, adjacent)
+
+
+@compiled
+def _collider_p_values(test: GTest, triples: Ints, pools: Bools) -> Floats:
+    around = [members(pools[node]) for node in range(len(pools))]
+    p = np.empty(len(triples))
+    for row in range(len(triples)):
+        first, centre, second = triples[row, 0], triples[row, 1], triples[row, 2]
+        pool = smaller(
+            minus(minus(around[first], centre), second), minus(minus(around[second], centre), first)
+        )
+        p[row] = _collider_p(test, first, centre, second, pool)
+    return p
+
+
+@compiled
+def _collider_p(test: GTest, first: int, centre: int, second: int, pool: Ints) -> float:
+    """1 if the centre with some subset of the pool separates the ends.
+
+    Otherwise the largest p over the subsets that are not empty.
+    """
+    always = plus(nobody(), centre)
+    largest = 0.0
+    for size in range(min(len(pool), test.max_conditioning - 1), 0, -1):
+        largest = max(largest, largest_p(test, first, second, pool, size, always))
+        if largest == 1:
+            return 1.0
+    return largest if largest_p(test, first, second, pool, 0, always) < 1 else 1.0

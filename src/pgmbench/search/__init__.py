@@ -1,0 +1,1 @@
+"""Learners that search on a score."""

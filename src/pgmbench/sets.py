@@ -1,0 +1,87 @@
+"""Sets of variables in compiled code: arrays of indices, or rows of a boolean matrix."""
+
+import numpy as np
+
+from pgmbench.arrays import Bools, Ints
+from pgmbench.jit import compiled
+
+
+@compiled
+def members(row: Bools) -> Ints:
+    """The indices at which a row is true, rising."""
+    size = 0
+    for index in range(len(row)):
+        size += row[index]
+    found = np.empty(size, np.int64)
+    index = 0
+    for place in range(size):
+        while not row[index]:
+            index += 1
+        found[place] = index
+        index += 1
+    return found
+
+
+@compiled
+def nobody() -> Ints:
+    return np.empty(0, np.int64)
+
+
+@compiled
+def plus(items: Ints, last: int) -> Ints:
+    longer = np.empty(len(items) + 1, np.int64)
+    for place in range(len(items)):
+        longer[place] = items[place]
+    longer[-1] = last
+    return longer
+
+
+@compiled
+def minus(items: Ints, unwanted: int) -> Ints:
+    """The items in their order, without one that may or may not be among them."""
+    kept = np.empty(len(items), np.int64)
+    size = 0
+    for item in items:
+        if item != unwanted:
+            kept[size] = item
+            size += 1
+    return kept[:size]
+
+
+@compiled
+def contains(items: Ints, wanted: int) -> bool:
+    found = False
+    for item in items:
+        found |= item == wanted
+    return found
+
+
+@compiled
+def smaller(first: Ints, second: Ints) -> Ints:
+    """The set with fewer members; the second on a tie."""
+    return first if len(first) < len(second) else second
+
+
+@compiled
+def first_subset(pool: Ints, size: int, always: Ints) -> Ints:
+    """Start a walk over the subsets of `pool` of one size, each followed by `always`."""
+    subset = np.empty(size + len(always), np.int64)
+    for place in range(len(subset)):
+        subset[place] = pool[place] if place < size else always[place - size]
+    return subset
+
+
+@compiled
+def next_subset(pool: Ints, size: int, subset: Ints) -> bool:
+    """Step `subset` on in place. False when it was the last."""
+    place = size - 1
+    while place >= 0 and subset[place] == pool[len(pool) - size + place]:
+        place -= 1
+    if place < 0:
+        return False
+    source = place
+    while pool[source] != subset[place]:
+        source += 1
+    for step in range(size - place):
+        subset[place + step] = pool[source + 1 + step]
+    return True

@@ -1,0 +1,1 @@
+"""Counting, the G-test and scores. Knows no graphs."""

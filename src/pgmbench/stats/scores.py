@@ -1,0 +1,131 @@
+"""Scores of a child and its parents, in natural logs; higher is better.
+
+BIC is the log-likelihood less (ln N / 2) q (r - 1). The others are Dirichlet marginal likelihoods
+whose prior count for a cell is ess / (q r) for BDeu, 1 for K2 and 1/2 for Jeffreys. The q parent
+configurations and r states are those declared, seen or not.
+"""
+
+import math
+
+import numpy as np
+
+from pgmbench.arrays import Codes, Counts, Ints
+from pgmbench.data.table import Table
+from pgmbench.jit import compiled, struct
+from pgmbench.stats.cache import NO_VARIABLE, Cache, look_up, new_cache, remember
+from pgmbench.stats.counting import choose, count, group, new_counter
+from pgmbench.stats.likelihood import Likelihood, fit, fit_with, n_log_n_table, new_likelihood
+
+SCORES = ("bic", "bdeu", "k2", "jeffreys")
+BIC, BDEU, K2, JEFFREYS = range(len(SCORES))
+
+
+@struct
+class Scorer:
+    likelihood: Likelihood
+    cache: Cache
+    kind: int
+    ess: float
+    # Of the family scored last:
+    configurations: float
+    penalty: float  # BIC's
+    score: float
+
+
+def scorer(table: Table, score: str, ess: float = 1.0) -> Scorer:
+    """A scorer with an empty cache."""
+    n_log_n, unit = n_log_n_table(table.rows)
+    return _new_scorer(table.codes, table.arity, n_log_n, unit, SCORES.index(score), float(ess))
+
+
+@compiled
+def _new_scorer(
+    codes: Codes, arity: Ints, n_log_n: Ints, unit: float, kind: int, ess: float
+) -> Scorer:
+    likelihood = new_likelihood(new_counter(codes, arity), n_log_n, unit)
+    return Scorer(likelihood, new_cache(len(arity)), kind, ess, 1.0, 0.0, 0.0)
+
+
+@compiled
+def is_equivalent(scorer: Scorer) -> bool:
+    """Do graphs with the same independences score the same?"""
+    return scorer.kind == BIC or scorer.kind == BDEU
+
+
+@compiled
+def family_score(scorer: Scorer, child: int, parents: Ints) -> float:
+    """Score a child on its parents, given rising. `gain` and `gain_limit` then build on it."""
+    counter = scorer.likelihood.counter
+    choose(counter, child, parents)
+    scorer.configurations = 1.0
+    for parent in parents:
+        scorer.configurations *= counter.arity[parent]
+    scorer.penalty = math.log(counter.rows) / 2 * (counter.arity[child] - 1)
+    scorer.score = _score(scorer, NO_VARIABLE)
+    return scorer.score
+
+
+@compiled
+def gain(scorer: Scorer, parent: int) -> float:
+    """What one more parent would add to the score of the last family."""
+    return _score(scorer, parent) - scorer.score
+
+
+@compiled
+def gain_limit(scorer: Scorer, parent: int) -> float:
+    """An upper bound on `gain` that needs no counting."""
+    if scorer.kind != BIC:
+        return np.inf
+    penalty = scorer.penalty * scorer.configurations
+    unexplained = min(-(scorer.score + penalty), scorer.likelihood.entropy[parent])
+    return unexplained - penalty * (scorer.likelihood.counter.arity[parent] - 1)
+
+
+@compiled
+def _score(scorer: Scorer, extra: int) -> float:
+    counter = scorer.likelihood.counter
+    size = counter.depth - 1
+    score = look_up(scorer.cache, counter.path[size], counter.path, size, extra)
+    if math.isnan(score):
+        group(counter)
+        score = _bic(scorer, extra) if scorer.kind == BIC else _dirichlet(scorer, extra)
+        remember(scorer.cache, score)
+    return score
+
+
+@compiled
+def _bic(scorer: Scorer, extra: int) -> float:
+    likelihood, configurations = scorer.likelihood, scorer.configurations
+    if extra == NO_VARIABLE:
+        return fit(likelihood) * likelihood.unit - scorer.penalty * configurations
+    configurations *= likelihood.counter.arity[extra]
+    return fit_with(likelihood, extra) * likelihood.unit - scorer.penalty * configurations
+
+
+@compiled
+def _dirichlet(scorer: Scorer, extra: int) -> float:
+    counter = scorer.likelihood.counter
+    if extra == NO_VARIABLE:
+        cells, strata, width = counter.cell_size, counter.stratum_size, 1
+    else:
+        count(counter, extra)
+        cells, strata, width = counter.joint, counter.margin, counter.arity[extra]
+    states = counter.arity[counter.path[counter.depth - 1]]
+    if scorer.kind == BDEU:
+        prior = scorer.ess / (scorer.configurations * width * states)
+    else:
+        prior = 1.0 if scorer.kind == K2 else 0.5
+    # Fixed point, as for likelihoods; a row adds at most |ln prior| < 1024 to either sum.
+    unit = counter.rows * 2.0**-52
+    within_cells = _log_rising(cells, counter.cells * width, prior, unit)
+    return unit * (within_cells - _log_rising(strata, counter.strata * width, prior * states, unit))
+
+
+@compiled
+def _log_rising(counts: Counts, size: int, prior: float, unit: float) -> int:
+    """The sum of ln Gamma(prior + n) - ln Gamma(prior) over the counts, in units."""
+    base, total = math.lgamma(prior), 0
+    for place in range(size):
+        if counts[place]:
+            total += round((math.lgamma(prior + counts[place]) - base) / unit)
+    return total
