@@ -2,12 +2,15 @@
 
 import csv
 import gzip
+import io
 import os
 import re
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TextIO
 
 from pgmbench.errors import InputError
 
@@ -19,9 +22,8 @@ _FORMULA = re.compile(r"'*(?:[=@]|[+-](?![\d.]*(?:[eE][+-]?\d+)?$))")
 
 def read_text(path: PathLike) -> str:
     """The contents of a UTF-8 file, which is gzipped if its name says so."""
-    opener = gzip.open if os.fspath(path).lower().endswith(".gz") else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
+        with _opener(path)(path, "rt", encoding="utf-8-sig") as file:
             return str(file.read())
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
@@ -46,14 +48,34 @@ def replacing(path: PathLike) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+@contextmanager
+def writing(path: PathLike) -> Iterator[TextIO]:
+    """An open text file that is replaced atomically. `-` is standard output."""
+    if path == "-":
+        yield sys.stdout
+        return
+    with replacing(path) as temporary, _opener(path)(temporary, "wt", encoding="utf-8") as file:
+        yield file
+
+
+def _opener(path: PathLike) -> Any:
+    return gzip.open if os.fspath(path).lower().endswith(".gz") else open
+
+
 def write_text(path: PathLike, text: str) -> None:
-    with replacing(path) as temporary:
-        temporary.write_text(text, encoding="utf-8")
+    with writing(path) as file:
+        file.write(text)
 
 
 def write_csv(path: PathLike, rows: Iterable[Iterable[object]]) -> None:
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+    with writing(path) as file:
         csv.writer(file, lineterminator="\n").writerows(map(guard, row) for row in rows)
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(guard, cells))
+    return line.getvalue().removesuffix("\r\n")
 
 
 def guard(cell: object) -> object:

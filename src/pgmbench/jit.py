@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast, dataclass_transform
 
 import numba
 from numba.core import event, types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.experimental import structref
 from platformdirs import user_cache_path
 
@@ -43,7 +44,7 @@ def _one_at_a_time(compile_for: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """Numba takes no lock on its cache, and jobs that start together would all compile."""
 
     def locked(signature: tuple[types.Type, ...]) -> Any:
-        with _lock(), event.install_listener("numba:compile", _Notice()):
+        with global_compiler_lock, _lock(), event.install_listener("numba:compile", _Notice()):
             # Otherwise each constant passed as an argument gets a version of its own.
             return compile_for(tuple(map(types.unliteral, signature)))
 

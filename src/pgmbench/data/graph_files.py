@@ -8,13 +8,9 @@ from pgmbench.files import PathLike, write_csv
 from pgmbench.graphs.graph import Graph, Pair
 
 
-def graph_rows(graph: Graph) -> list[tuple[str, str, str]]:
-    arcs = [(tail, head, "arc") for tail, head in graph.arcs]
-    return [("from", "to", "kind"), *arcs, *((a, b, "edge") for a, b in graph.edges)]
-
-
 def write_graph(graph: Graph, path: PathLike) -> None:
-    write_csv(path, graph_rows(graph))
+    arcs = [(tail, head, "arc") for tail, head in graph.arcs]
+    write_csv(path, [("from", "to", "kind"), *arcs, *((a, b, "edge") for a, b in graph.edges)])
 
 
 def read_graph(path: PathLike, nodes: Sequence[str]) -> Graph:

@@ -1,6 +1,6 @@
 """What the stages of a local method pass on. Row i of each matrix is a set for variable i."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from pgmbench.arrays import Bools
 
@@ -28,4 +28,5 @@ class Skeleton:
 
     adjacent: Bools
     blankets: Bools | None = None
-    facts: dict[str, float] = field(default_factory=dict)  # about the correction, for the row
+    largest_correction: int = 0  # see Verdicts
+    judging_seconds: float = 0.0  # the part of the stage's time that the correction took

@@ -1,11 +1,11 @@
 """From a learner's local sets to a skeleton (Zhao 2019, Algorithm 1, lines 2 to 9)."""
 
-import time
 from collections.abc import Callable
 
 import numpy as np
 
 from pgmbench.arrays import Bools, Ints
+from pgmbench.clock import work_seconds
 from pgmbench.data.table import Table
 from pgmbench.graphs.graph import marked
 from pgmbench.local.conversion import neighbours_from_blankets
@@ -29,21 +29,22 @@ def build_skeleton(
     max_conditioning: int | None = None,
 ) -> Skeleton:
     """Correct the sets. Blankets then yield neighbours, which are corrected in their turn."""
-    facts = {"correction_seconds": 0.0, "largest_correction": 0}
-
-    def corrected(sets: LocalSets) -> Bools:
-        # All pairs are judged on the uncorrected sets, and updated together.
-        started = time.process_time()
-        pairs = asymmetric_pairs(sets.members)
-        verdicts = correction(table, sets, pairs)
-        symmetric = sets.members.copy()
-        symmetric[pairs[:, 0], pairs[:, 1]] = symmetric[pairs[:, 1], pairs[:, 0]] = verdicts.keep
-        facts["correction_seconds"] += time.process_time() - started
-        facts["largest_correction"] = max(facts["largest_correction"], verdicts.largest)
-        return symmetric
-
+    first = _correct(table, sets, correction)
     if not sets.are_blankets:
-        return Skeleton(corrected(sets), facts=facts)
-    blankets = corrected(sets)
+        return first
+    blankets = first.adjacent
     neighbours = neighbours_from_blankets(g_test(table, alpha, max_conditioning), blankets)
-    return Skeleton(corrected(LocalSets(neighbours, blankets, are_blankets=False)), blankets, facts)
+    second = _correct(table, LocalSets(neighbours, blankets, are_blankets=False), correction)
+    largest = max(first.largest_correction, second.largest_correction)
+    seconds = first.judging_seconds + second.judging_seconds
+    return Skeleton(second.adjacent, blankets, largest, seconds)
+
+
+def _correct(table: Table, sets: LocalSets, correction: Correction) -> Skeleton:
+    """All pairs are judged on the uncorrected sets, and updated together."""
+    started = work_seconds()
+    pairs = asymmetric_pairs(sets.members)
+    verdicts = correction(table, sets, pairs)
+    symmetric = sets.members.copy()
+    symmetric[pairs[:, 0], pairs[:, 1]] = symmetric[pairs[:, 1], pairs[:, 0]] = verdicts.keep
+    return Skeleton(symmetric, None, verdicts.largest, work_seconds() - started)

@@ -1,0 +1,3 @@
+from pgmbench.cli import main
+
+main(prog_name="pgmbench")

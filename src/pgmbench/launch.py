@@ -1,0 +1,39 @@
+"""Starting Snakemake on the workflow, from any folder."""
+
+import os
+import sys
+from pathlib import Path
+
+from pgmbench.errors import InputError, unknown
+from pgmbench.experiment.config import read_config
+from pgmbench.sources import PACKAGE
+
+# A wheel carries the workflow inside the package; a checkout has it at the top.
+ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
+
+
+def launch(cores: str, arguments: list[str]) -> None:
+    """Check the config, which is the first argument if any is, and become Snakemake."""
+    if not (cores == "all" or (cores.isdecimal() and int(cores) > 0)):
+        raise InputError(f"--cores must be a number from 1 up, or all, not '{cores}'")
+    named = arguments.pop(0) if arguments and not arguments[0].startswith("-") else None
+    config = _config_file(named)
+    read_config(config)
+    profiles = {path.name: str(path) for path in (ROOT / "workflow" / "profiles").iterdir()}
+    for place in range(1, len(arguments)):
+        if arguments[place - 1] == "--profile" and not Path(arguments[place]).exists():
+            arguments[place] = profiles.get(arguments[place], arguments[place])
+    command = ["-m", "snakemake", "--configfile", str(config), "--cores", cores]
+    command += ["--snakefile", str(ROOT / "Snakefile"), *arguments]
+    os.execv(sys.executable, [sys.executable, *command])
+
+
+def _config_file(named: str | None) -> Path:
+    presets = {path.stem: path for path in (ROOT / "workflow" / "presets").glob("*.yaml")}
+    if named is None:
+        return Path("config.yaml") if Path("config.yaml").is_file() else ROOT / "config.yaml"
+    if Path(named).is_file() or Path(named).suffix:
+        return Path(named)
+    if named not in presets:
+        raise unknown("config file or preset", named, presets)
+    return presets[named]

@@ -1,0 +1,103 @@
+"""From rows to the cells of a table: a mean over seeds, tested against a baseline."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pgmbench.metrics.significance import paired_t_test
+
+
+class Key(NamedTuple):
+    """Which number a cell holds, in the terms of published.csv."""
+
+    dataset: str = ""
+    samples: int = 0
+    learner: str = ""
+    correction: str = ""
+    orientation: str = ""
+    metric: str = ""
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: float = math.nan
+    sd: float = math.nan  # over the seeds
+    runs: int = 0  # that the value rests on
+    planned: int = 0  # runs, with those that failed or have no value
+    mark: str = ""  # why there is no value: n.e., or the status of the failed runs
+    baseline: Key | None = None
+    verdict: str = ""  # against the baseline: better, worse or constant
+    pairs: int = 0  # that the verdict rests on
+    p: float = math.nan
+
+
+class Metric(NamedTuple):
+    column: str  # of the rows
+    higher_is_better: bool = True
+    is_maximum: bool = False  # over the seeds, and not their mean
+
+
+METRICS = {
+    "asymmetric_pairs": Metric("asymmetric_pairs"),
+    "d_sym": Metric("d_sym"),
+    "shd": Metric("shd", higher_is_better=False),
+    "bic": Metric("bic"),
+    "bdeu": Metric("bdeu"),
+    "max_search_nodes": Metric("largest_correction", is_maximum=True),
+    "max_conditioning_set": Metric("largest_correction", is_maximum=True),
+    "seconds": Metric("judging_seconds"),
+}
+
+
+class Results:
+    """Rows, looked up by key. A key that leaves a stage open takes any one choice for it."""
+
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self.rows = rows.reset_index(drop=True)
+        self._places: dict[tuple[object, ...], np.ndarray] = {}
+        groups = self.rows.groupby(
+            ["network", "samples", "learner", "correction", "orientation", "options"], sort=False
+        )
+        for name, places in groups.indices.items():
+            network, samples, learner, correction, orientation, _ = name  # type: ignore[misc]
+            for stages in ((correction, orientation), (correction, ""), ("", orientation), ("", "")):
+                self._places.setdefault((network, samples, learner, *stages), np.asarray(places))
+        self._columns = {name: column.to_numpy() for name, column in self.rows.items()}
+
+    @property
+    def networks(self) -> list[str]:
+        return list(self.rows["network"].unique())
+
+    def column(self, key: Key, name: str) -> np.ndarray:
+        return self._columns[name][self._places.get(key[:5], [])]
+
+    def by_seed(self, key: Key) -> dict[int, float]:
+        """The seeds that have a value."""
+        values = self.column(key, METRICS[key.metric].column)
+        pairs = zip(self.column(key, "seed"), values, strict=True)
+        return {seed: value for seed, value in pairs if not math.isnan(value)}
+
+    def cell(self, key: Key, baseline: Key | None = None) -> Cell:
+        statuses, ours = self.column(key, "status"), self.by_seed(key)
+        if not ours:
+            return Cell(planned=len(statuses), mark=_why_empty(key, statuses))
+        metric, values = METRICS[key.metric], np.array(list(ours.values()), float)
+        value = values.max() if metric.is_maximum else values.mean()
+        sd = values.std(ddof=1) if len(values) > 1 else math.nan
+        if baseline is None:
+            return Cell(value, sd, len(values), len(statuses))
+        theirs = self.by_seed(baseline)
+        test = paired_t_test(np.array([ours[s] - theirs[s] for s in ours if s in theirs], float))
+        verdict = "constant" if test.constant else ""
+        if test.significant:
+            verdict = "better" if (test.mean > 0) == metric.higher_is_better else "worse"
+        return Cell(value, sd, len(values), len(statuses), "", baseline, verdict, test.pairs, test.p)
+
+
+def _why_empty(key: Key, statuses: np.ndarray) -> str:
+    if "ok" in statuses:
+        return "n.e." if key.metric in ("bic", "bdeu") else ""
+    return str(statuses[0]) if len(statuses) else ""

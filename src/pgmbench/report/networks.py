@@ -1,0 +1,34 @@
+"""The table of network sizes with which each study opens."""
+
+from functools import cache
+
+from pgmbench.data.repository import NETWORKS, load_network
+from pgmbench.report.cells import Cell, Key
+from pgmbench.report.tables import Table, grid
+
+_HEADINGS = {
+    "nodes": "Nodes",
+    "arcs": "Arcs",
+    "parameters": "Parameters",
+    "max_in_degree": "Maximum in-degree",
+}
+
+
+def network_rows(networks: list[str]) -> dict[str, Key]:
+    return {name.upper() if name in NETWORKS else name: Key(name) for name in networks}
+
+
+def sizes_table(id: str, networks: list[str]) -> Table:
+    rows = network_rows([name for name in networks if name in NETWORKS])
+    columns: dict[tuple[str, ...], Key] = {(h,): Key(metric=m) for m, h in _HEADINGS.items()}
+    return grid(
+        id, "The networks.", rows, columns, lambda key: Cell(_sizes(key.dataset)[key.metric]), 0
+    )
+
+
+@cache
+def _sizes(name: str) -> dict[str, int]:
+    network = load_network(name)
+    in_degrees = [len(parents) for parents in network.parents.values()]
+    sizes = len(in_degrees), sum(in_degrees), network.parameters, max(in_degrees)
+    return dict(zip(_HEADINGS, sizes, strict=True))

@@ -1,0 +1,32 @@
+import sys
+
+from pgmbench.errors import InputError
+from pgmbench.experiment.rows import collect as collect_rows
+from pgmbench.layout import WORK, Layout
+
+try:
+    LAYOUT = Layout(config)
+except InputError as error:
+    sys.exit(f"Error: {error}")
+
+# Jobs use Snakemake's own interpreter, so its environment need not be activated.
+PYTHON = sys.executable
+
+
+wildcard_constraints:
+    experiment="[^/]+",
+
+
+# One stamp at a time stands for the present config and source; see pgmbench.layout.
+rule stamp:
+    localrule: True
+    output:
+        WORK + "/stamps/{subject}/{state}.stamp",
+    log:
+        WORK + "/logs/{subject}/{state}.log",
+    conda:
+        "../../envs/pgmbench.yaml"
+    params:
+        folder=subpath(output[0], parent=True),
+    shell:
+        "rm -f {params.folder:q}/*.stamp 2> {log:q} && touch {output:q}"

@@ -1,0 +1,33 @@
+# Sample a network, run methods on the samples, and measure them. Stored runs are not repeated.
+rule learn:
+    output:
+        WORK + "/rows/{experiment}/{job}.json",
+    log:
+        "results/logs/{experiment}/{job}.log",
+    conda:
+        "../../envs/pgmbench.yaml"
+    resources:
+        mem_mb=lambda wildcards: LAYOUT.job(wildcards).memory_mb,
+    params:
+        python=PYTHON,
+        job=lambda wildcards: LAYOUT.job(wildcards).to_json(),
+    message:
+        "{wildcards.experiment}: {wildcards.job}"
+    shell:
+        "{params.python:q} -m pgmbench.experiment.job {params.job:q} results/store {output:q} {log:q}"
+
+
+rule collect:
+    localrule: True
+    input:
+        parts=lambda wildcards: LAYOUT.parts(wildcards.experiment),
+        stamp=lambda wildcards: LAYOUT.rows_stamp(wildcards.experiment),
+    output:
+        runs="results/{experiment}/runs.csv",
+        times="results/{experiment}/times.csv",
+    log:
+        "results/logs/{experiment}/collect.log",
+    message:
+        "{wildcards.experiment}: collecting rows"
+    run:
+        collect_rows(input.parts, output.runs, output.times)
