@@ -3,7 +3,7 @@
 import numpy as np
 
 from pgmbench.arrays import Bools, Ints
-from pgmbench.jit import compiled
+from pgmbench.jit import compiled, kernel
 
 
 @compiled
@@ -48,7 +48,7 @@ def minus(items: Ints, unwanted: int) -> Ints:
     return kept[:size]
 
 
-@compiled
+@kernel
 def contains(items: Ints, wanted: int) -> bool:
     found = False
     for item in items:
@@ -71,7 +71,7 @@ def first_subset(pool: Ints, size: int, always: Ints) -> Ints:
     return subset
 
 
-@compiled
+@kernel
 def next_subset(pool: Ints, size: int, subset: Ints) -> bool:
     """Step `subset` on in place. False when it was the last."""
     place = size - 1

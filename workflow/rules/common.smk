@@ -1,8 +1,7 @@
 import sys
 
 from pgmbench.errors import InputError
-from pgmbench.experiment.rows import collect as collect_rows
-from pgmbench.layout import WORK, Layout
+from pgmbench.layout import Layout
 
 try:
     LAYOUT = Layout(config)
@@ -21,9 +20,9 @@ wildcard_constraints:
 rule stamp:
     localrule: True
     output:
-        WORK + "/stamps/{subject}/{state}.stamp",
+        "results/.work/stamps/{subject}/{state}.stamp",
     log:
-        WORK + "/logs/{subject}/{state}.log",
+        "results/.work/logs/{subject}/{state}.log",
     conda:
         "../../envs/pgmbench.yaml"
     params:

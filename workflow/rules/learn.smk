@@ -1,7 +1,7 @@
 # Sample a network, run methods on the samples, and measure them. Stored runs are not repeated.
 rule learn:
     output:
-        WORK + "/rows/{experiment}/{job}.json",
+        "results/.work/rows/{experiment}/{job}.json",
     log:
         "results/logs/{experiment}/{job}.log",
     conda:
@@ -27,7 +27,11 @@ rule collect:
         times="results/{experiment}/times.csv",
     log:
         "results/logs/{experiment}/collect.log",
+    conda:
+        "../../envs/pgmbench.yaml"
+    params:
+        python=PYTHON,
     message:
         "{wildcards.experiment}: collecting rows"
-    run:
-        collect_rows(input.parts, output.runs, output.times)
+    shell:
+        "{params.python:q} -m pgmbench.experiment.rows {output:q} {input.parts:q} 2> {log:q}"

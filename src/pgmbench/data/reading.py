@@ -26,7 +26,7 @@ def _frame(table: Delimited) -> pd.DataFrame:
     check_size(1, len(table.header))
     columns = _parse(table)
     filled = np.array([column.codes >= 0 for column in columns])
-    in_use = filled.any(axis=0)  # spreadsheets save an empty row as a run of separators
+    in_use = np.asarray(filled.any(axis=0))  # spreadsheets save an empty row as separators
     names = table.header + [""] * (len(columns) - len(table.header))
     if len(columns) > len(table.header) and filled[-1].any():
         if not (filled[-1, in_use].all() and _are_row_names(columns[0], in_use)):
@@ -43,7 +43,10 @@ def _frame(table: Delimited) -> pd.DataFrame:
             raise _gap(table, place, name)
         kept[place] = column if in_use.all() else column[in_use]
         check_discrete(name, column.categories, len(kept[place]))
+        _check_spelling(name, column.categories.tolist())
     header = tuple(names[place] for place in kept)
+    if len(header) > 1 and all(names[place] in kept[place].categories for place in kept):
+        _check_one_header(table)
     check_size(int(in_use.sum()), len(header))
     check_distinct(header)
     return pd.DataFrame(dict(zip(header, kept.values(), strict=True)), copy=False)
@@ -62,23 +65,39 @@ def _parse(table: Delimited) -> list[pd.Categorical]:
             as_stream(table),
             sep=table.separator,
             names=range(width),
-            dtype="category",
+            dtype=object,
             na_filter=False,
             skipinitialspace=True,
         )
     except pd.errors.ParserError:
         raise _ragged(table) from None
-    return [_cleaned(pd.Categorical(column)) for _, column in frame.items()]
+    return [_cleaned(column.to_numpy()) for _, column in frame.items()]
 
 
-def _cleaned(column: pd.Categorical) -> pd.Categorical:
-    labels = [clean(label) for label in column.categories.tolist()]
+def _cleaned(cells: np.ndarray) -> pd.Categorical:
+    codes, written = pd.factorize(cells)
+    labels = [clean(label) for label in written]
     states = sorted(set(labels) - {""})
-    if states == column.categories.tolist():
-        return column
     code = {state: index for index, state in enumerate(states)}
-    recoded = np.array([code.get(label, -1) for label in labels])[column.codes]
-    return pd.Categorical.from_codes(recoded, pd.Index(states))
+    recoded = np.array([code.get(label, -1) for label in labels])[codes]
+    return pd.Categorical.from_codes(recoded, pd.Index(states), validate=False)
+
+
+def _check_spelling(name: str, states: list[str]) -> None:
+    """`Yes` beside `yes` is a slip, unless case is all that sets states apart, as in AA, Aa, aa."""
+    spellings = {state.casefold(): state for state in states}
+    for state in states:
+        if len(spellings) > 1 and spellings[state.casefold()] != state:
+            raise InputError(
+                f"column '{name}' has both '{state}' and '{spellings[state.casefold()]}'; "
+                "spell them alike, or rename one if they are different states"
+            )
+
+
+def _check_one_header(table: Delimited) -> None:
+    for line, cells in table.body():
+        if cells == table.header:
+            raise InputError(f"line {line} repeats the header; delete it")
 
 
 def _are_row_names(column: pd.Categorical, in_use: np.ndarray) -> bool:

@@ -44,14 +44,14 @@ def encode(frame: pd.DataFrame) -> Table:
     arity = np.empty(len(names), np.int64)
     codes = np.empty((len(names), len(frame)), np.uint8)
     # `frame.items()` builds a Series for each column, which takes longer than most learners.
-    for place, column in enumerate(frame._iter_column_arrays()):  # type: ignore[operator]
+    for place, column in enumerate(frame._iter_column_arrays()):
         if not isinstance(column, pd.Categorical):
             column = _as_categorical(names[place], column)
         arity[place] = len(column.categories)
         codes[place] = column.codes
-    for place in np.flatnonzero(arity > MOST_STATES):
+    for place in np.flatnonzero(arity > MOST_STATES).tolist():
         raise _too_many_states(names[place], arity[place])
-    for place in np.flatnonzero(codes.max(axis=1) == 255):  # where a missing value's -1 ends up
+    for place in np.flatnonzero(codes.max(axis=1) == 255).tolist():  # a missing value's -1 is 255
         missing = frame.index[frame.iloc[:, place].isna()]
         if len(missing):
             raise InputError(

@@ -59,8 +59,8 @@ class Section(BaseModel):
 class Limits(Section):
     """What one run may use."""
 
-    seconds: float = Field(3600, gt=0, le=1e7)
-    memory_mb: int = Field(2000, gt=0)
+    seconds: float = Field(default=3600, gt=0, le=1e7)
+    memory_mb: int = Field(default=2000, gt=0)
 
 
 class Experiment(Section):
@@ -81,7 +81,7 @@ class Experiment(Section):
     @field_validator("networks")
     @classmethod
     def _load_networks(cls, given: list[str]) -> list[str]:
-        networks = []
+        networks: list[str] = []
         for name in given:
             if name.lower() == "all":
                 networks += NETWORKS
@@ -126,8 +126,11 @@ class Config(Section):
             raise InputError("expected a name for each experiment, with its settings below it")
         taken = set(_OUR_FOLDERS)
         for name in map(str, given):
-            if not re.fullmatch(r"[^.\s/\\{}][^/\\{}\0-\x1f]{0,99}", name) or name.lower() in taken:
-                raise InputError(f"'{name}' cannot name a folder of its own in results/")
+            # Snakemake passes wildcards through a shell, so that other characters are not safe.
+            if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+                raise InputError(f"'{name}' must be made of letters, digits, '_', '.' and '-'")
+            if name.lower() in taken:
+                raise InputError(f"the name '{name}' is taken in results/")
             taken.add(name.lower())
         return {str(name): experiment for name, experiment in given.items()}
 

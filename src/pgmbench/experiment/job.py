@@ -1,6 +1,6 @@
 """One job of the workflow: compute the runs that the store lacks, and list all of its rows.
 
-    python -m pgmbench.experiment.job JOB_JSON STORE OUTPUT LOG
+python -m pgmbench.experiment.job JOB_JSON STORE OUTPUT LOG
 """
 
 import json
@@ -22,8 +22,9 @@ log = logging.getLogger("pgmbench")
 
 def run_job(job: Job, folder: Path) -> list[dict[str, Any]]:
     store = Store(folder, job.limits)
-    missing = [run for run in job.runs if store.get(job.key(run)) is None]
-    log.info("%d runs to compute, %d in the store", len(missing), len(job.runs) - len(missing))
+    rows = {run: _row(job, run, done) for run in job.runs if (done := store.get(job.key(run)))}
+    missing = [run for run in job.runs if run not in rows]
+    log.info("%d runs to compute, %d in the store", len(missing), len(rows))
     tqdm.monitor_interval = 0  # its thread must not be running when the worker is forked
     for run, result in tqdm(
         supervise(job, missing),
@@ -34,15 +35,14 @@ def run_job(job: Job, folder: Path) -> list[dict[str, Any]]:
         mininterval=1 if sys.stderr.isatty() else 60,
         leave=False,
     ):
-        store.put(job.key(run), result)
+        rows[run] = _row(job, run, store.put(job.key(run), result))
         outcome = result.get("traceback") or result.get("cause") or f"{result['seconds']:.3f} s"
         method = f"{run.method.name} {dict(run.method.chosen) or ''}".strip()
         log.info("seed %d, %s: %s, %s", run.seed, method, result["status"], outcome)
-    return [_row(job, run, store.get(job.key(run))) for run in job.runs]
+    return [rows[run] for run in job.runs]
 
 
-def _row(job: Job, run: Run, result: Result | None) -> dict[str, Any]:
-    assert result is not None
+def _row(job: Job, run: Run, result: Result) -> dict[str, Any]:
     return {
         "network": network_label(job.network),
         "samples": job.samples,

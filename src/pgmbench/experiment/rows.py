@@ -1,7 +1,11 @@
-"""An experiment's rows: runs.csv, which repeats exactly but for `seconds`, and times.csv."""
+"""An experiment's rows: runs.csv, which repeats exactly but for `seconds`, and times.csv.
+
+python -m pgmbench.experiment.rows RUNS_CSV TIMES_CSV JOB_OUTPUT...
+"""
 
 import json
 import math
+import sys
 from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
@@ -54,3 +58,7 @@ def read_rows(runs_file: PathLike) -> pd.DataFrame:
 def outcome(runs_file: PathLike) -> str:
     statuses = pd.read_csv(runs_file, usecols=["status"])["status"].value_counts()
     return f"{runs_file}: " + ", ".join(f"{count:,} {name}" for name, count in statuses.items())
+
+
+if __name__ == "__main__":
+    collect(sys.argv[3:], runs_file=sys.argv[1], times_file=sys.argv[2])

@@ -20,18 +20,23 @@ class Store:
     limits: Limits
 
     def get(self, key: str) -> Result | None:
-        """The stored result, unless it was stopped by a limit that has since risen."""
+        """The stored result, unless a limit that stopped it has risen, or it is an error.
+
+        An error may have been the machine's and not the method's, so it is never reused.
+        """
         try:
             result: Result = json.loads(self._file(key).read_bytes())
         except (FileNotFoundError, ValueError):  # a power cut can leave a renamed file empty
             return None
-        limit = _LIMIT_OF_STATUS.get(result["status"])
-        return None if limit and result["limit"] < getattr(self.limits, limit) else result
+        if limit := _LIMIT_OF_STATUS.get(result["status"]):
+            return result if result["limit"] >= getattr(self.limits, limit) else None
+        return result if result["status"] == "ok" else None
 
-    def put(self, key: str, result: Result) -> None:
+    def put(self, key: str, result: Result) -> Result:
         if limit := _LIMIT_OF_STATUS.get(result["status"]):
             result = result | {"limit": getattr(self.limits, limit)}
         write_text(self._file(key), json.dumps({"format": FORMAT} | result, separators=(",", ":")))
+        return result
 
     def _file(self, key: str) -> Path:
         return self.folder / key[:2] / f"{key}.json"

@@ -11,7 +11,7 @@ from pgmbench.arrays import Bools, Ints, Words
 from pgmbench.graphs.graph import marked
 from pgmbench.graphs.paths import add_path, paths_along, reaches
 from pgmbench.graphs.triples import skeleton_of, v_structures, with_colliders
-from pgmbench.jit import compiled
+from pgmbench.jit import compiled, kernel
 
 
 def cpdag(marks: Bools) -> Bools:
@@ -52,7 +52,7 @@ def _propagate(marks: Bools, starts: Ints, neighbours: Ints) -> Bools:
         open_edges = undecided
 
 
-@compiled
+@kernel
 def _demanded(marks: Bools, paths: Words, tail: int, head: int, around_tail: Ints) -> bool:
     """Does one of the rules direct the edge from `tail` to `head`?"""
     if reaches(paths, tail, head):  # rule 2: the other way closes a cycle
@@ -68,12 +68,12 @@ def _demanded(marks: Bools, paths: Words, tail: int, head: int, around_tail: Int
     return False
 
 
-@compiled
+@kernel
 def _adjacent(marks: Bools, a: int, b: int) -> bool:
     return marks[a, b] | marks[b, a]
 
 
-@compiled
+@kernel
 def _is_detour(marks: Bools, tail: int, middle: int, head: int) -> bool:
     """tail - middle -> head"""
     return marks[tail, middle] & marks[middle, tail] & marks[middle, head] & ~marks[head, middle]

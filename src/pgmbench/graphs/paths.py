@@ -6,7 +6,7 @@ A node counts as its own ancestor.
 import numpy as np
 
 from pgmbench.arrays import Bools, Words
-from pgmbench.jit import compiled
+from pgmbench.jit import compiled, kernel
 from pgmbench.sets import members
 
 
@@ -18,19 +18,19 @@ def no_paths(nodes: int) -> Words:
     return paths
 
 
-@compiled
+@kernel
 def reaches(paths: Words, start: int, end: int) -> bool:
     return bool((paths[end, start >> 6] >> np.uint64(start & 63)) & np.uint64(1))
 
 
-@compiled
+@kernel
 def inherit(paths: Words, tail: int, head: int) -> None:
     """Give `head` the ancestors of `tail`."""
     for word in range(paths.shape[1]):
         paths[head, word] |= paths[tail, word]
 
 
-@compiled
+@kernel
 def add_path(paths: Words, tail: int, head: int) -> None:
     """Record a new arc, which may close a cycle."""
     if not reaches(paths, tail, head):

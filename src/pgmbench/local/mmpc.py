@@ -11,7 +11,7 @@ from pgmbench.arrays import Bools, Floats, Ints
 from pgmbench.data.table import Table
 from pgmbench.jit import compiled
 from pgmbench.local.structures import LocalSets
-from pgmbench.sets import contains, first_subset, minus, next_subset, nobody, plus
+from pgmbench.sets import contains, first_subset, members, minus, next_subset, nobody, plus
 from pgmbench.stats.gtest import GTest, condition, dependent, g_test, p_value
 
 Range = tuple[int, int]  # both ends included
@@ -64,13 +64,9 @@ def _neighbours(test: GTest, variables: int, ranked_by: Range) -> tuple[Bools, B
 def _forward(test: GTest, target: int, marginal_p: Floats, ranked_by: Range) -> Ints:
     """The candidates, in the order of their admission."""
     rank = np.empty(len(marginal_p))
-    live, size = np.empty(len(rank), np.int64), 0
-    for variable in range(len(rank)):
-        if marginal_p[variable] < 1:
-            rank[variable] = marginal_p[variable] if ranked_by[0] == 0 else 0.0
-            live[size] = variable
-            size += 1
-    live, admitted = live[:size], nobody()
+    live, admitted = members(marginal_p < 1), nobody()
+    for variable in live:
+        rank[variable] = marginal_p[variable] if ranked_by[0] == 0 else 0.0
     while len(live):
         newest = live[0]
         for variable in live:

@@ -60,7 +60,7 @@ class Method:
 
 @cache
 def _resolve(target: str) -> Callable[..., Any]:
-    return pkgutil.resolve_name(target)  # type: ignore[no-any-return]
+    return pkgutil.resolve_name(target)
 
 
 def stage(role: str, name: str) -> Stage:
@@ -77,10 +77,14 @@ def assemble(learner: str, correction: str | None = None, orientation: str | Non
     first = stage("learner", learner)
     if first.name in LOCAL_LEARNERS:
         second = stage("correction", DEFAULTS["correction"] if correction is None else correction)
-        third = stage("orientation", DEFAULTS["orientation"] if orientation is None else orientation)
+        third = stage(
+            "orientation", DEFAULTS["orientation"] if orientation is None else orientation
+        )
         return Method((first, second, third))
     if correction is not None or orientation is not None:
-        raise InputError(f"{first.name} learns a whole graph: it takes no correction or orientation")
+        raise InputError(
+            f"{first.name} learns a whole graph: it takes no correction or orientation"
+        )
     return Method((first,))
 
 

@@ -62,8 +62,13 @@ class Results:
             ["network", "samples", "learner", "correction", "orientation", "options"], sort=False
         )
         for name, places in groups.indices.items():
-            network, samples, learner, correction, orientation, _ = name  # type: ignore[misc]
-            for stages in ((correction, orientation), (correction, ""), ("", orientation), ("", "")):
+            network, samples, learner, correction, orientation, _ = name
+            for stages in (
+                (correction, orientation),
+                (correction, ""),
+                ("", orientation),
+                ("", ""),
+            ):
                 self._places.setdefault((network, samples, learner, *stages), np.asarray(places))
         self._columns = {name: column.to_numpy() for name, column in self.rows.items()}
 
@@ -94,7 +99,9 @@ class Results:
         verdict = "constant" if test.constant else ""
         if test.significant:
             verdict = "better" if (test.mean > 0) == metric.higher_is_better else "worse"
-        return Cell(value, sd, len(values), len(statuses), "", baseline, verdict, test.pairs, test.p)
+        return Cell(
+            value, sd, len(values), len(statuses), "", baseline, verdict, test.pairs, test.p
+        )
 
 
 def _why_empty(key: Key, statuses: np.ndarray) -> str:

@@ -74,5 +74,3 @@ def _band(axes: Axes, results: Results, key: Key, label: str, colour: str, style
     axes.set_xscale("log")
     axes.set_xticks(samples, map(str, samples))
     axes.minorticks_off()
-
-

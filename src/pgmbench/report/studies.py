@@ -1,6 +1,6 @@
 """The published studies, and writing out what each one shows.
 
-    python -m pgmbench.report.studies tables|figures FOLDER STUDY=RUNS_CSV...
+python -m pgmbench.report.studies tables|figures FOLDER STUDY=RUNS_CSV...
 """
 
 import pkgutil

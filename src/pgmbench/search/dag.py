@@ -4,8 +4,9 @@ import numpy as np
 
 from pgmbench.arrays import Bools, Ints, Words
 from pgmbench.graphs.paths import add_path, inherit, no_paths, reaches
-from pgmbench.jit import compiled, struct
+from pgmbench.jit import compiled, kernel
 from pgmbench.stats.cache import mix
+from pgmbench.structs import struct
 
 
 @struct
@@ -42,7 +43,7 @@ def marks_of(dag: Dag) -> Bools:
     return marks
 
 
-@compiled
+@kernel
 def can_reverse(dag: Dag, tail: int, head: int) -> bool:
     """Is the arc the only path between its ends?"""
     for place in range(dag.in_degree[head]):
@@ -52,7 +53,7 @@ def can_reverse(dag: Dag, tail: int, head: int) -> bool:
     return True
 
 
-@compiled
+@kernel
 def add_arc(dag: Dag, tail: int, head: int) -> None:
     place = dag.in_degree[head]
     while place and dag.parents[head, place - 1] > tail:

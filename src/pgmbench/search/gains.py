@@ -6,10 +6,11 @@ A move changes one or two families, so only their rows of gains are scored again
 import numpy as np
 
 from pgmbench.arrays import Bools, Floats, Ints
-from pgmbench.jit import compiled, struct
+from pgmbench.jit import compiled
 from pgmbench.search.dag import Dag
 from pgmbench.sets import minus
 from pgmbench.stats.scores import Scorer, family_score, gain, gain_limit, is_equivalent
+from pgmbench.structs import struct
 
 
 @struct

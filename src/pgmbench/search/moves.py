@@ -6,7 +6,7 @@ import numpy as np
 
 from pgmbench.arrays import Words
 from pgmbench.graphs.paths import reaches
-from pgmbench.jit import compiled
+from pgmbench.jit import compiled, kernel
 from pgmbench.search.dag import add_arc, arc_signature, can_reverse, delete_arc
 from pgmbench.search.gains import Search, exact_gain, rescore
 
@@ -35,7 +35,7 @@ def _beats(move: Move, best: Move) -> bool:
     return move.tail < best.tail or (move.tail == best.tail and move.head < best.head)
 
 
-@compiled
+@kernel
 def best_move(search: Search, least_gain: float, barred: Words) -> Move:
     """The best legal move that gains more than `least_gain` and leads to no barred signature."""
     best = Move(least_gain, NO_MOVE, 0, 0)
@@ -56,7 +56,7 @@ def best_move(search: Search, least_gain: float, barred: Words) -> Move:
     return best
 
 
-@compiled
+@kernel
 def _best_addition(search: Search, head: int, best: Move, barred: Words) -> Move:
     gains, has_parent, paths = search.gains[head], search.dag.has_parent[head], search.dag.paths
     ceiling = -np.inf
@@ -71,7 +71,7 @@ def _best_addition(search: Search, head: int, best: Move, barred: Words) -> Move
     return best
 
 
-@compiled
+@kernel
 def _better(search: Search, move: Move, best: Move, barred: Words) -> Move:
     """Look closely at a move that seems to beat the best: its gain may be only a bound."""
     _, kind, tail, head = move

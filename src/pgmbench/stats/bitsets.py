@@ -12,7 +12,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from pgmbench.arrays import Codes, Words
-from pgmbench.jit import compiled
+from pgmbench.jit import compiled, kernel
 
 BLOCK_WORDS = 8
 _WORD = ir.IntType(64)
@@ -28,7 +28,7 @@ def empty_bitsets(count: int, rows: int) -> Words:
     return words[start : start + count * width].reshape(count, width)
 
 
-@compiled
+@kernel
 def mark_rows(bitset: Words, column: Codes, state: int) -> None:
     """Make `bitset` the rows in which the column has this state."""
     whole = len(column) // 64

@@ -6,7 +6,8 @@ The key spells out the whole family, so two families never share one.
 import numpy as np
 
 from pgmbench.arrays import Floats, Ints, Words
-from pgmbench.jit import compiled, struct
+from pgmbench.jit import compiled, kernel
+from pgmbench.structs import struct
 
 MOST_SLOTS = 1 << 16
 _MOST_PARENTS = 7  # the child and its parents take 16 bits each of two words
@@ -36,7 +37,7 @@ def mix(word: np.uint64) -> np.uint64:
     return word ^ (word >> np.uint64(31))
 
 
-@compiled
+@kernel
 def look_up(cache: Cache, child: int, parents: Ints, size: int, extra: int) -> float:
     """The score of a child on `parents[:size]`, which rise, and `extra`; NaN if unknown.
 
@@ -53,7 +54,7 @@ def look_up(cache: Cache, child: int, parents: Ints, size: int, extra: int) -> f
         high, low = _append(high, low, parents[place])
     if extra != NO_VARIABLE:
         high, low = _append(high, low, extra)
-    slot = np.int64(mix(low ^ mix(high)) & np.uint64(len(cache.scores) - 1))
+    slot = int(mix(low ^ mix(high)) & np.uint64(len(cache.scores) - 1))
     if cache.keys[slot, 0] == high and cache.keys[slot, 1] == low:
         return cache.scores[slot]
     cache.keys[slot, 0], cache.keys[slot, 1], cache.slot = high, low, slot
@@ -66,7 +67,7 @@ def _append(high: np.uint64, low: np.uint64, variable: int) -> tuple[np.uint64, 
     return high, (low << np.uint64(16)) | np.uint64(variable + 1)
 
 
-@compiled
+@kernel
 def remember(cache: Cache, score: float) -> None:
     if cache.slot >= 0:
         cache.scores[cache.slot] = score

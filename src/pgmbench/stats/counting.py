@@ -12,8 +12,9 @@ holds its cell's number. Both ways give the same counts in the same order.
 import numpy as np
 
 from pgmbench.arrays import Codes, Counts, Ints, Words
-from pgmbench.jit import compiled, struct
+from pgmbench.jit import compiled, kernel
 from pgmbench.stats.bitsets import empty_bitsets, intersect, mark_rows, overlap
+from pgmbench.structs import struct
 
 # About this many bitset intersections cost as much as one pass over the rows.
 MOST_BITSETS = 512
@@ -88,7 +89,7 @@ def _room(size: int) -> Counts:
     return np.empty(size, np.uint32)
 
 
-@compiled
+@kernel
 def choose(counter: Counter, target: int, given: Ints) -> None:
     """Name the next grouping. It is not made until `group` asks for it, which it may never."""
     for place in range(len(given)):
@@ -98,12 +99,12 @@ def choose(counter: Counter, target: int, given: Ints) -> None:
     counter.has_bitsets = counter.has_numbers = False
 
 
-@compiled
+@kernel
 def is_grouped(counter: Counter) -> bool:
     return counter.has_bitsets or counter.has_numbers
 
 
-@compiled
+@kernel
 def group(counter: Counter) -> None:
     """Find the chosen strata and cells, and their sizes."""
     if is_grouped(counter):
@@ -118,10 +119,12 @@ def group(counter: Counter) -> None:
         counter.stratum_size[counter.stratum_of_cell[cell]] += counter.cell_size[cell]
 
 
-@compiled
+@kernel
 def _group_bitsets(counter: Counter) -> bool:
     """Split one bitset of all rows by each variable in turn. Give up if cells get many."""
     old, new = counter.cell_bits, counter.spare_bits
+    if counter.depth % 2:  # the two take turns, and the last level must land in `cell_bits`
+        old, new = new, old
     state_bits, cell_size = counter.state_bits, counter.cell_size
     stratum_of_cell = counter.stratum_of_cell
     cells = 1
@@ -141,11 +144,11 @@ def _group_bitsets(counter: Counter) -> bool:
                     cell_size[cells], stratum_of_cell[cells] = size, stratum
                     cells += 1
         old, new = new, old
-    counter.cell_bits, counter.spare_bits, counter.cells = old, new, cells
+    counter.cells = cells
     return True
 
 
-@compiled
+@kernel
 def _group_rows(counter: Counter) -> None:
     """Number each row's cell in mixed radix, closing the gaps when numbers outgrow the rows."""
     numbers = counter.cell_of_row
@@ -154,9 +157,9 @@ def _group_rows(counter: Counter) -> None:
     bound = 1
     for level in range(counter.depth):
         variable = counter.path[level]
-        column, arity = counter.codes[variable], np.uint32(counter.arity[variable])
+        column, arity = counter.codes[variable], counter.arity[variable]
         for row in range(len(numbers)):
-            numbers[row] = numbers[row] * arity + column[row]
+            numbers[row] = numbers[row] * np.uint32(arity) + column[row]
         bound *= arity
         if level == counter.depth - 1 or bound * counter.arity[counter.path[level + 1]] > max(
             counter.rows, MOST_BITSETS
@@ -165,7 +168,7 @@ def _group_rows(counter: Counter) -> None:
     counter.has_numbers = True
 
 
-@compiled
+@kernel
 def _close_gaps(counter: Counter, bound: int, arity: int) -> int:
     """Renumber the rows by the cells that occur. `arity` is that of the last digit."""
     _clear_joint(counter, bound)
@@ -196,7 +199,7 @@ def _clear_joint(counter: Counter, size: int) -> None:
         joint[place] = 0
 
 
-@compiled
+@kernel
 def count(counter: Counter, variable: int) -> None:
     """Cross the grouping with one more variable, into `joint` and `margin`."""
     arity = counter.arity[variable]
@@ -213,7 +216,7 @@ def count(counter: Counter, variable: int) -> None:
             margin[np.uint64(stratum * arity + state)] += joint[np.uint64(cell * arity + state)]
 
 
-@compiled
+@kernel
 def _count_bitsets(counter: Counter, variable: int) -> None:
     """The last state of each cell, and the last cell, follow from totals that are known."""
     first, arity = counter.first_state[variable], counter.arity[variable]
@@ -231,12 +234,12 @@ def _count_bitsets(counter: Counter, variable: int) -> None:
             left -= size
 
 
-@compiled
+@kernel
 def _count_rows(counter: Counter, variable: int) -> None:
     if not counter.has_numbers:
         _group_rows(counter)
-    column, arity = counter.codes[variable], np.uint32(counter.arity[variable])
+    column, arity = counter.codes[variable], counter.arity[variable]
     _clear_joint(counter, counter.cells * arity)
     joint, numbers = counter.joint, counter.cell_of_row
     for row in range(len(numbers)):
-        joint[numbers[row] * arity + column[row]] += 1
+        joint[numbers[row] * np.uint32(arity) + column[row]] += 1

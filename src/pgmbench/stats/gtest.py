@@ -7,10 +7,11 @@ then `p_value` or `dependent` for as many variables as they like.
 
 from pgmbench.arrays import Codes, Ints
 from pgmbench.data.table import Table
-from pgmbench.jit import compiled, struct
+from pgmbench.jit import compiled, kernel
 from pgmbench.stats.chisquare import upper_tail
 from pgmbench.stats.counting import choose, is_grouped, new_counter
 from pgmbench.stats.likelihood import Likelihood, fit, fit_with, n_log_n_table, new_likelihood
+from pgmbench.structs import struct
 
 # A statistic no greater than its degrees of freedom has at least this p.
 _P_AT_MEAN = 0.317
@@ -39,7 +40,7 @@ def _new_test(
     return GTest(likelihood, alpha, max_conditioning, 0.0, 0.0, 0)
 
 
-@compiled
+@kernel
 def condition(test: GTest, target: int, given: Ints) -> None:
     """Make the next tests about `target`, given these variables."""
     counter = test.likelihood.counter
@@ -50,12 +51,12 @@ def condition(test: GTest, target: int, given: Ints) -> None:
         test.df_per_state *= counter.arity[variable]
 
 
-@compiled
+@kernel
 def degrees_of_freedom(test: GTest, variable: int) -> float:
     return test.df_per_state * (test.likelihood.counter.arity[variable] - 1)
 
 
-@compiled
+@kernel
 def statistic(test: GTest, variable: int) -> float:
     if not is_grouped(test.likelihood.counter):
         test.base_fit = fit(test.likelihood)
@@ -64,7 +65,7 @@ def statistic(test: GTest, variable: int) -> float:
     return 2 * max(gain, 0) * test.likelihood.unit
 
 
-@compiled
+@kernel
 def p_value(test: GTest, variable: int) -> float:
     """The p-value if it is at most alpha, and otherwise 1.
 
@@ -81,6 +82,6 @@ def p_value(test: GTest, variable: int) -> float:
     return p if p <= test.alpha else 1.0
 
 
-@compiled
+@kernel
 def dependent(test: GTest, variable: int) -> bool:
     return p_value(test, variable) < 1

@@ -10,8 +10,9 @@ from functools import lru_cache
 import numpy as np
 
 from pgmbench.arrays import Counts, Floats, Ints
-from pgmbench.jit import compiled, struct
+from pgmbench.jit import compiled, kernel
 from pgmbench.stats.counting import Counter, count, group
+from pgmbench.structs import struct
 
 
 @struct
@@ -46,7 +47,7 @@ def new_likelihood(counter: Counter, n_log_n: Ints, unit: float) -> Likelihood:
     return Likelihood(counter, n_log_n, unit, entropy)
 
 
-@compiled
+@kernel
 def _total(n_log_n: Ints, counts: Counts, size: int) -> int:
     total = 0
     for place in range(size):
@@ -54,7 +55,7 @@ def _total(n_log_n: Ints, counts: Counts, size: int) -> int:
     return total
 
 
-@compiled
+@kernel
 def fit(likelihood: Likelihood) -> int:
     """The log-likelihood of the chosen target on its given variables, in units."""
     counter, n_log_n = likelihood.counter, likelihood.n_log_n
@@ -63,7 +64,7 @@ def fit(likelihood: Likelihood) -> int:
     return within_cells - _total(n_log_n, counter.stratum_size, counter.strata)
 
 
-@compiled
+@kernel
 def fit_with(likelihood: Likelihood, variable: int) -> int:
     """The same with one more given variable. The rows must be grouped."""
     counter = likelihood.counter

@@ -11,10 +11,11 @@ import numpy as np
 
 from pgmbench.arrays import Codes, Counts, Ints
 from pgmbench.data.table import Table
-from pgmbench.jit import compiled, struct
+from pgmbench.jit import compiled, kernel
 from pgmbench.stats.cache import NO_VARIABLE, Cache, look_up, new_cache, remember
 from pgmbench.stats.counting import choose, count, group, new_counter
 from pgmbench.stats.likelihood import Likelihood, fit, fit_with, n_log_n_table, new_likelihood
+from pgmbench.structs import struct
 
 SCORES = ("bic", "bdeu", "k2", "jeffreys")
 BIC, BDEU, K2, JEFFREYS = range(len(SCORES))
@@ -46,13 +47,13 @@ def _new_scorer(
     return Scorer(likelihood, new_cache(len(arity)), kind, ess, 1.0, 0.0, 0.0)
 
 
-@compiled
+@kernel
 def is_equivalent(scorer: Scorer) -> bool:
     """Do graphs with the same independences score the same?"""
     return scorer.kind == BIC or scorer.kind == BDEU
 
 
-@compiled
+@kernel
 def family_score(scorer: Scorer, child: int, parents: Ints) -> float:
     """Score a child on its parents, given rising. `gain` and `gain_limit` then build on it."""
     counter = scorer.likelihood.counter
@@ -65,13 +66,13 @@ def family_score(scorer: Scorer, child: int, parents: Ints) -> float:
     return scorer.score
 
 
-@compiled
+@kernel
 def gain(scorer: Scorer, parent: int) -> float:
     """What one more parent would add to the score of the last family."""
     return _score(scorer, parent) - scorer.score
 
 
-@compiled
+@kernel
 def gain_limit(scorer: Scorer, parent: int) -> float:
     """An upper bound on `gain` that needs no counting."""
     if scorer.kind != BIC:
@@ -81,7 +82,7 @@ def gain_limit(scorer: Scorer, parent: int) -> float:
     return unexplained - penalty * (scorer.likelihood.counter.arity[parent] - 1)
 
 
-@compiled
+@kernel
 def _score(scorer: Scorer, extra: int) -> float:
     counter = scorer.likelihood.counter
     size = counter.depth - 1
@@ -93,7 +94,7 @@ def _score(scorer: Scorer, extra: int) -> float:
     return score
 
 
-@compiled
+@kernel
 def _bic(scorer: Scorer, extra: int) -> float:
     likelihood, configurations = scorer.likelihood, scorer.configurations
     if extra == NO_VARIABLE:
@@ -102,7 +103,7 @@ def _bic(scorer: Scorer, extra: int) -> float:
     return fit_with(likelihood, extra) * likelihood.unit - scorer.penalty * configurations
 
 
-@compiled
+@kernel
 def _dirichlet(scorer: Scorer, extra: int) -> float:
     counter = scorer.likelihood.counter
     if extra == NO_VARIABLE:
@@ -121,7 +122,7 @@ def _dirichlet(scorer: Scorer, extra: int) -> float:
     return unit * (within_cells - _log_rising(strata, counter.strata * width, prior * states, unit))
 
 
-@compiled
+@kernel
 def _log_rising(counts: Counts, size: int, prior: float, unit: float) -> int:
     """The sum of ln Gamma(prior + n) - ln Gamma(prior) over the counts, in units."""
     base, total = math.lgamma(prior), 0

@@ -1,0 +1,114 @@
+import math
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+
+from pgmbench.report import chapter3
+from pgmbench.report.cells import Cell, Key, Results
+from pgmbench.report.replication import Published, agrees, compare_tables
+from pgmbench.report.tables import Table, write_table
+
+NAN = math.nan
+
+
+def results(**by_correction):
+    """GS on ASIA at 500 rows. Each list gives both the SHD and the BIC of seeds 0, 1, ..."""
+    common = {"network": "asia", "samples": 500, "learner": "gs", "orientation": "greedy"}
+    rows = [
+        common | {"correction": name.lower(), "seed": seed, "shd": value, "bic": value}
+        for name, values in by_correction.items()
+        for seed, value in enumerate(values)
+    ]
+    frame = pd.DataFrame(rows).assign(options="{}", status="ok")
+    others = ["bdeu", "d_sym", "asymmetric_pairs", "largest_correction", "judging_seconds"]
+    return Results(frame.assign(**dict.fromkeys(others, NAN)))
+
+
+def cell(rows, correction, metric):
+    return chapter3.against_and(rows, Key("asia", 500, "gs", correction, "greedy", metric))
+
+
+def test_lower_shd_and_higher_scores_are_better():
+    rows = results(AND=[10, 20, 30, 40], symg=[5, 16, 24, 35], symc=[12, 22, 32, 42])
+    assert cell(rows, "symg", "shd").value == 20
+    assert cell(rows, "symg", "shd").verdict == "better"  # only a paired test can tell
+    assert cell(rows, "symg", "bic").verdict == "worse"
+    assert cell(rows, "symc", "shd").verdict == "constant"
+
+
+def test_scores_average_over_the_seeds_that_extend():
+    rows = results(AND=[1, 2, NAN], symg=[NAN, 4, 8], symc=[NAN] * 3)
+    partial = cell(rows, "symg", "bic")
+    assert (partial.value, partial.runs, partial.planned, partial.pairs) == (6, 2, 3, 1)
+    assert cell(rows, "symc", "bic").mark == "n.e."
+
+
+def test_cells_are_set_beside_their_published_counterparts():
+    rows = results(AND=[5, 5, 6], symg=[1, 2, 1])
+    compared = compare_tables(chapter3.tables(rows)).query("table == '3.9' and judged")
+    assert compared["published"].tolist() == [5.4, 7.7]
+    assert compared["agrees"].tolist() == [True, False]
+    assert compared["same_sign"].tolist() == [None, False]
+
+
+@pytest.mark.parametrize(
+    ("metric", "ours", "theirs", "expected"),
+    [
+        ("shd", Cell(13, 2, 9, 9), Published(10), True),
+        ("shd", Cell(13.1, 2, 9, 9), Published(10), False),
+        ("shd", Cell(11, 0, 9, 9), Published(10), True),
+        ("d_sym", Cell(0.35, 0.01, 9, 9), Published(0.3), True),
+        ("d_sym", Cell(0.36, 0.01, 9, 9), Published(0.3), False),
+        ("bic", Cell(-101, NAN, 1, 9), Published(-100), True),
+        ("bic", Cell(-101.1, NAN, 1, 9), Published(-100), False),
+        ("bic", Cell(planned=9, mark="n.e."), Published(note="n.e."), True),
+        ("bic", Cell(planned=9, mark="n.e."), Published(-100), False),
+        ("bic", Cell(-100, 1, 9, 9), Published(note="n.e."), False),
+        ("shd", Cell(planned=9, mark="error"), Published(10), False),
+        ("bic", Cell(-100, 1, 9, 9), Published(note="OOM"), None),
+        ("shd", Cell(10, 1, 9, 9), Published(10, "suspect"), None),
+        ("seconds", Cell(10, 1, 9, 9), Published(10), None),
+    ],
+)
+def test_the_rule_of_agreement(metric, ours, theirs, expected):
+    assert agrees(metric, ours, theirs) is expected
+
+
+TABLE = Table(
+    "9.9",
+    "Half is 50%.",
+    "Network",
+    [("Top", "A"), ("Top", "B"), ("", "a_b")],
+    {
+        "=1+1": [Cell(-1.25, 0, 3, 3, verdict="better"), Cell(2, 0, 3, 3, verdict="worse"), "x"],
+        "[<b>$(x)|": [Cell(3, 0, 2, 3, verdict="constant"), Cell(planned=3, mark="n.e."), Cell()],
+    },
+    decimals=2,
+)
+
+
+def test_the_three_forms(tmp_path):
+    write_table(TABLE, tmp_path)
+    csv, markdown, latex = ((tmp_path / f"9.9.{end}").read_text() for end in ("csv", "md", "tex"))
+    assert csv == "Network,Top A,Top B,a_b\n'=1+1,-1.2500,2.0000,x\n[<b>$(x)|,3.0000,n.e.,\n"
+    assert "| =1+1 | **-1.25** | <ins>2.00</ins> | x |" in markdown
+    assert r"| \[\<b\>\$(x)\| | 3.00\*<sup>2</sup> | n.e. | - |" in markdown
+    assert r"=1+1 & \textbf{$-$1.25} & \underline{2.00} & x \\" in latex
+    assert r"\multicolumn{2}{c}{Top}" in latex
+    assert r"Half is 50\%. Each cell rests on 3 runs, or on as many as" in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles_within_the_page(tmp_path):
+    tables = [TABLE, *chapter3.tables(results(AND=[1, 2], symg=[2, 4]))]
+    for table in tables:
+        write_table(table, tmp_path)
+    body = "".join(rf"\input{{{table.id}.tex}}\clearpage" for table in tables)
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
+    (tmp_path / "all.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
+    command = ["pdflatex", "-halt-on-error", "all.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    assert "Overfull" not in done.stdout

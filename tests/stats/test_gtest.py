@@ -1,0 +1,67 @@
+import numpy as np
+import oracles
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from pgmbench.data.table import encode
+from pgmbench.stats import gtest
+from pgmbench.stats.chisquare import upper_tail
+
+
+def run_test(frame, x, y, given, alpha=0.05):
+    test = gtest.g_test(encode(frame), alpha)
+    gtest.condition(test, x, np.array(given, np.int64))
+    p = gtest.p_value(test, y)
+    return gtest.statistic(test, y), gtest.degrees_of_freedom(test, y), p
+
+
+# Rows around a word and a block; states and depths on both sides of the bitsets' reach.
+@pytest.mark.parametrize("rows", [1, 63, 64, 65, 512, 513, 3000])
+@pytest.mark.parametrize("states", [2, 5, 40])
+def test_matches_the_definition(rows, states):
+    frame, _ = oracles.random_data(rows + states, 12, rows, states, density=0.2)
+    expected = oracles.Statistics(frame)
+    test = gtest.g_test(encode(frame), 0.05)
+    for depth in (0, 9, 1, 5, 2, 3):  # one test object throughout, as learners use it
+        given = tuple(range(1, depth + 1))
+        gtest.condition(test, 0, np.array(given, np.int64))
+        for y in (10, 11):
+            g, df, p = expected.g_test(0, y, given)
+            assert gtest.p_value(test, y) == pytest.approx(p if p <= 0.05 else 1, rel=1e-7)
+            assert gtest.statistic(test, y) == pytest.approx(g, rel=1e-9, abs=1e-8)
+            assert gtest.degrees_of_freedom(test, y) == pytest.approx(df)
+
+
+@given(st.integers(0, 1000), st.sampled_from([0.01, 0.3, 0.5, 0.9]))
+def test_shortcuts_never_change_a_decision(seed, alpha):
+    frame, _ = oracles.random_data(seed, 4, 40, density=0.2)
+    p = oracles.Statistics(frame).p(0, 1, [2])
+    assert run_test(frame, 0, 1, [2], alpha)[2] == pytest.approx(p if p <= alpha else 1)
+
+
+def test_ties_are_exact_whatever_the_order_of_variables_and_states():
+    frame, _ = oracles.random_data(3, 5, 2000, 6, density=0.8)
+    flipped = frame.assign(v1=frame.v1.cat.reorder_categories(frame.v1.cat.categories[::-1]))
+    assert run_test(frame, 0, 1, [2, 3, 4]) == run_test(flipped, 1, 0, [4, 2, 3])
+
+
+def test_a_constant_column_is_independent():
+    frame = pd.DataFrame({"a": list("xyxy"), "b": list("zzzz")})
+    assert run_test(frame, 0, 1, []) == (0, 0, 1)
+
+
+def test_huge_tables_cost_no_more_than_the_rows_and_do_not_overflow():
+    codes = np.random.default_rng(0).integers(0, 20, (22, 100))
+    frame = pd.DataFrame({i: pd.Categorical(column, range(20)) for i, column in enumerate(codes)})
+    assert run_test(frame, 0, 1, range(2, 9)) == (0, 19**2 * 20**7, 1)
+    assert run_test(frame, 0, 1, range(2, 22))[1] == pytest.approx(19**2 * 20**20)
+
+
+@pytest.mark.parametrize("df", [1, 2, 3, 4, 7, 30, 31, 999, 10_000, 1_000_001])
+def test_chi_square_tail(df):
+    for p in (0.9999, 0.6, 0.5, 0.3, 0.05, 1e-5, 1e-50, 1e-300):
+        assert upper_tail(stats.chi2.isf(p, df), float(df)) == pytest.approx(p, rel=1e-7, abs=0)
+    assert stats.chi2.sf(df, df) > gtest._P_AT_MEAN

@@ -1,0 +1,89 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+import pgmbench
+from pgmbench.cli import main
+from pgmbench.methods.registry import STEPS
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
+
+
+def test_sample_learn_compare(cli):
+    assert cli("sample child -n 2000 --seed 4 -o data.csv").exit_code == 0
+    assert cli("learn data.csv --method iamb+symg --alpha 0.01 -o graph.csv").exit_code == 0
+    printed = dict(map(str.split, cli("compare graph.csv child").stdout.splitlines()))
+    network = pgmbench.load_network("child")
+    graph = pgmbench.learn(network.sample(2000, 4), "iamb+symg", alpha=0.01)
+    assert pgmbench.read_graph("graph.csv", graph.nodes) == graph
+    assert int(printed["shd"]) == pgmbench.compare(graph, network.graph).shd
+
+
+def test_compare_scores_the_graph_or_says_that_it_cannot(cli, tmp_path):
+    cli("sample asia -o data.csv")
+    (tmp_path / "graph.csv").write_text(cli("learn data.csv -m hc").stdout)
+    data = pgmbench.read_data("data.csv")
+    bic = pgmbench.score(pgmbench.learn(data, "hc"), data, "bic")
+    assert f"{bic:.4f}" in cli("compare graph.csv asia --data data.csv").stdout
+    square = ["asia,tub", "tub,lung", "lung,xray", "xray,asia"]
+    (tmp_path / "graph.csv").write_text("from,to,kind\n" + "".join(f"{e},edge\n" for e in square))
+    assert "n.e." in cli("compare graph.csv asia --data data.csv").stdout
+
+
+def test_methods_lists_every_name(cli):
+    listed = {line.split()[0] for line in cli("methods").stdout.splitlines() if line}
+    assert listed >= {name for names in STEPS.values() for name in names}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("sample alram", "did you mean 'alarm'"),
+        ("sample asia -n 0", "from 1 up"),
+        ("sample asia -o data.csv/x.csv", "data.csv"),
+        ("learn none.csv", "cannot read none.csv"),
+        ("learn data.csv -m tabuu", "did you mean 'tabu'"),
+        ("learn data.csv -m gs --alpha much", "alpha cannot be 'much'"),
+        ("learn data.csv -o ./data.csv", "would overwrite"),
+        ("compare data.csv asia", "from, to, kind"),
+        ("run none.yaml", "cannot read none.yaml"),
+        ("run quik", "did you mean 'quick'"),
+        ("run --cores 0", "--cores"),
+    ],
+)
+def test_bad_input_gets_one_line_and_loses_nothing(cli, tmp_path, line, message):
+    (tmp_path / "data.csv").write_text("a,b\nx,y\n")
+    result = cli(line)
+    assert result.exit_code == 1
+    assert message in result.stderr
+    assert result.stderr.count("\n") == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["a,b\nx,y\n"]
+
+
+def python(*arguments, **environment):
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, check=True)
+
+
+def test_help_loads_nothing_heavy():
+    imports = python("-X", "importtime", "-m", "pgmbench", "--help").stderr
+    assert b"click" in imports
+    assert b"numba" not in imports
+    assert b"pandas" not in imports
+
+
+def test_identical_columns_give_one_graph_under_any_hash_seed(tmp_path):
+    data = pgmbench.load_network("asia").sample(500)
+    data.assign(copy=data["smoke"]).to_csv(tmp_path / "data.csv")
+    command = ["-m", "pgmbench", "learn", tmp_path / "data.csv", "-m", "mmpc+symg"]
+    first, second = (python(*command, PYTHONHASHSEED=seed).stdout for seed in "12")
+    assert first == second
+    assert b"copy" in first
