@@ -21,7 +21,13 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        LAYOUT.targets,
+        lambda _: LAYOUT.target_files("all"),
+
+
+# The default target, and the experiments marked `target: everything`.
+rule everything:
+    input:
+        lambda _: LAYOUT.target_files("everything"),
 
 
 onsuccess:

@@ -1,8 +1,8 @@
 # Each experiment writes one row per run to results/NAME/runs.csv. See docs/configuration.md.
 experiments:
   # Zhao (2019), chapter 3: symmetry correction.
-  chapter3:
-    replicates: chapter3 # its rows fill that chapter's tables and figures
+  chapter3: &chapter3
+    report: [chapter3, column-order] # the tables and figures that its rows go into
     networks: all # the 16; or a list of names and BIF files, such as [asia, nets/my.bif]
     samples: [500, 1000, 5000]
     seeds: 10 # 1 to 10; or a list
@@ -13,6 +13,88 @@ experiments:
         orientation: [greedy, search]
         pool: thesis # how the thesis tested colliders; unsound, so leave it out of new work
       - learner: hc
+
+  # Chapter 4: V-structures by MAX-SAT, on true skeletons. The thesis's "10^4" behaves as 5,000.
+  chapter4: &chapter4
+    report: [chapter4, column-order]
+    networks: [alarm, andes, asia, child, mildew, insurance, win95pts]
+    samples: [100, 1000, 5000, 10000]
+    seeds: 10
+    column_order: file
+    methods:
+      - learner: true-skeleton
+        orientation: gobnilp
+      - learner: true-skeleton
+        orientation: &orientations
+          - greedy
+          - search
+          - maxsat-cmi
+          - maxsat-cmi-d
+          - maxsat-k2
+          - maxsat-k2-d
+          - maxsat-jeffreys-d
+          - maxsat-bdeu-d
+
+  # On learned skeletons, beside learners of whole graphs. `<<` copies another's settings.
+  chapter4-hpc: &chapter4-hpc
+    <<: *chapter4
+    samples: 10000
+    methods:
+      - learner: hpc
+        orientation: [greedy, search, maxsat-cmi-d, maxsat-k2-d]
+        pool: thesis
+      - learner: pc
+  chapter4-gobnilp:
+    <<: *chapter4-hpc
+    report: chapter4
+    networks: [alarm, asia, child, mildew, insurance]
+    methods: gobnilp
+  chapter4-asobs:
+    <<: *chapter4-hpc
+    report: chapter4
+    networks: [andes, win95pts]
+    methods: {learner: asobs, score: k2}
+
+  # Section 4.4.1: which learner gives the best skeleton?
+  skeletons:
+    <<: *chapter4-hpc
+    report: skeletons
+    methods: {learner: [iamb, mmpc-2018, mmpc, hpc], alpha: [0.05, 0.5]}
+
+  # The clauses that the thesis describes and leaves out.
+  maxsat-options:
+    <<: *chapter4
+    report: maxsat-options
+    samples: [100, 1000, 10000]
+    column_order: shuffled
+    methods:
+      - {learner: true-skeleton, orientation: maxsat-cmi-d, shared_child: [none, penalty, gain]}
+      - {learner: true-skeleton, orientation: maxsat-cmi-d, acyclic: true}
+
+  # The same studies without the help of column order.
+  chapter3-shuffled: {<<: *chapter3, report: column-order, column_order: shuffled}
+  chapter4-shuffled: {<<: *chapter4, report: column-order, column_order: shuffled}
+  chapter4-hpc-shuffled: {<<: *chapter4-hpc, report: column-order, column_order: shuffled}
+
+  # Every learner, correction and orientation together.
+  cross: &cross
+    report: cross
+    networks: all
+    samples: 1000
+    seeds: 10
+    methods:
+      learner: &learners [gs, iamb, mmpc, si-hiton-pc, hpc]
+      correction: &corrections [and, or, symc, symg]
+      orientation: *orientations
+  cross-sizes:
+    <<: *cross
+    target: everything # runs only when this target is asked for
+    samples: [500, 5000]
+  cross-gobnilp:
+    <<: *cross
+    target: everything
+    samples: [500, 1000, 5000]
+    methods: {learner: *learners, correction: *corrections, orientation: gobnilp, budget: 0.1}
 
 # A run that goes past a limit becomes a row that says so, and runs again when the limit rises.
 limits:

@@ -114,7 +114,7 @@ def test_a_misspelling_stops_snakemake_before_any_job(tmp_path):
 def test_a_replication_makes_its_tables_and_figures(tmp_path):
     methods = [{"learner": "iamb", "correction": ["and", "symg"], "orientation": "search"}, "hc"]
     grid = {"networks": "child", "samples": 1000, "seeds": 10, "column_order": "file"}
-    configure(tmp_path, replicates="chapter3", methods=methods, **grid)
+    configure(tmp_path, report="chapter3", methods=methods, **grid)
     run(tmp_path)
     results = tmp_path / "results"
     assert all((results / f"tables/{id}.{end}").exists() for id in IDS for end in ("md", "tex"))
@@ -148,5 +148,5 @@ def test_an_edit_recomputes_what_depends_on_it_and_no_more(tmp_path):
     # The compiled search calls this from another file, which Numba's own cache would miss.
     never = "\n@kernel\ndef _beats(move, best):\n    return False\n"
     _, before, after = rerun_after_editing("search/moves.py", never)
-    assert before.query("learner == 'hc'")["edges"].min() > 0
-    assert after.query("learner == 'hc'")["edges"].max() == 0
+    assert before.query("learner == 'hc'")["skeleton_recall"].min() > 0
+    assert after.query("learner == 'hc'")["skeleton_recall"].max() == 0

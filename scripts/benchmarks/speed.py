@@ -3,6 +3,7 @@
 import math
 import os
 import platform
+import signal
 import subprocess
 import tempfile
 import time
@@ -35,17 +36,24 @@ def best_time(call: Callable[[], object]) -> float:
     return min(times)
 
 
-def bnlearn(function: str, data: pd.DataFrame) -> float:
-    """With its default settings, timed inside R once the data are loaded as factors."""
+def peer_time(command: list[str | Path], function: str, data: pd.DataFrame) -> float:
+    """Peers time themselves, in a process of their own, once they hold the data in their form."""
     codes = pd.DataFrame({f"v{i}": data[name].cat.codes for i, name in enumerate(data)})
     arities = ",".join(str(len(data[name].cat.categories)) for name in data)
     with tempfile.TemporaryDirectory() as folder:
         codes.to_csv(f"{folder}/data.csv", index=False)
-        script = Path(__file__).with_name("bnlearn.R")
         arguments = [f"{folder}/data.csv", arities, function, LIMIT_SECONDS, REPEAT_SECONDS]
-        command = [os.environ.get("PGMBENCH_RSCRIPT", "Rscript"), script, *map(str, arguments)]
-        return float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+        done = subprocess.run([*command, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
+    if done.returncode == -signal.SIGALRM:
+        return math.inf
+    return float(done.stdout.split()[-1]) if done.returncode == 0 else math.nan
 
+
+HERE = Path(__file__).parent
+RSCRIPT = os.environ.get("PGMBENCH_RSCRIPT", "Rscript")
+PEER_PYTHON = os.environ.get("PGMBENCH_PEER_PYTHON", "python")
+bnlearn = partial(peer_time, [RSCRIPT, HERE / "bnlearn.R"])
+python_peer = partial(peer_time, [PEER_PYTHON, HERE / "python_peers.py"])
 
 PEERS: dict[str, dict[str, Peer]] = {
     "gs": {"bnlearn": partial(bnlearn, "gs")},
@@ -53,6 +61,8 @@ PEERS: dict[str, dict[str, Peer]] = {
     "mmpc": {"bnlearn": partial(bnlearn, "mmpc")},
     "si-hiton-pc": {"bnlearn": partial(bnlearn, "si.hiton.pc")},
     "hc": {"bnlearn": partial(bnlearn, "hc")},
+    "hpc": {"bnlearn": partial(bnlearn, "hpc")},
+    "pc": {"PyBNesian": partial(python_peer, "pybnesian_pc")},
 }
 
 
@@ -84,6 +94,7 @@ def summary(times: pd.DataFrame) -> pd.DataFrame:
         least=("ratio", "min"),
         most=("ratio", "max"),
         peer_stopped=("peer_stopped", "sum"),
+        peer_failed=("ratio", lambda ratios: ratios.isna().sum()),
     )
 
 

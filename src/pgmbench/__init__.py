@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pgmbench.api import compare, learn, markov_blankets, orient, score, to_dag
+    from pgmbench.api import compare, learn, markov_blankets, orient, score, to_dag, write_wcnf
     from pgmbench.data.graph_files import read_graph, write_graph
     from pgmbench.data.reading import read_data
     from pgmbench.data.repository import load_network
@@ -24,6 +24,7 @@ __all__ = [
     "score",
     "to_dag",
     "write_graph",
+    "write_wcnf",
 ]
 
 _OUTSIDE_API = {

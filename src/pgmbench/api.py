@@ -1,12 +1,14 @@
 """The functions that `import pgmbench` offers."""
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pgmbench.data.table import encode
-from pgmbench.errors import InputError
+from pgmbench.errors import InputError, unknown
+from pgmbench.files import PathLike, writing
 from pgmbench.graphs.extension import extension
 from pgmbench.graphs.graph import Graph
 from pgmbench.graphs.triples import skeleton_of
@@ -14,7 +16,7 @@ from pgmbench.local.conversion import blankets_from_neighbours
 from pgmbench.local.structures import Skeleton
 from pgmbench.methods.method import Method, parse_method, stage
 from pgmbench.methods.options import checked
-from pgmbench.methods.pipeline import run_stages
+from pgmbench.methods.pipeline import Task, run_stages
 from pgmbench.methods.registry import DEFAULTS, LOCAL_LEARNERS
 from pgmbench.metrics.structure import Comparison, compare_features, features
 from pgmbench.search.total import total_score
@@ -28,8 +30,7 @@ def learn(data: pd.DataFrame, method: str | None = None, *, seed: int = 1, **opt
     Each option goes to every stage that takes it. Only methods that draw at random use the seed.
     """
     chosen = parse_method(DEFAULTS["learner"] if method is None else method).with_options(options)
-    table = encode(data)
-    return Graph.from_marks(table.names, run_stages(table, chosen.stages))
+    return _graph(Task(encode(data), _checked_seed(seed)), chosen)
 
 
 def orient(
@@ -44,7 +45,35 @@ def orient(
     chosen = Method((stage("orientation", orientation),)).with_options(options)
     table = encode(_columns_of(data, skeleton))
     start = Skeleton(skeleton_of(skeleton.over(table.names).marks))
-    return Graph.from_marks(table.names, run_stages(table, chosen.stages, start))
+    return _graph(Task(table, _checked_seed(seed)), chosen, start)
+
+
+def _checked_seed(seed: int) -> int:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"the seed must be a whole number from 0 up, not {seed!r}")
+    return seed
+
+
+def _graph(task: Task, method: Method, start: Skeleton | None = None) -> Graph:
+    solution = run_stages(task, method.stages, start)
+    graph = Graph.from_marks(task.table.names, solution.marks)
+    graph.optimal, graph.gap = solution.optimal, solution.gap
+    return graph
+
+
+def write_wcnf(
+    data: pd.DataFrame, skeleton: Graph, path: PathLike, orientation: str = "maxsat-cmi-d"
+) -> None:
+    """Write the choice of V-structures as the thesis encodes it, for any MAX-SAT solver."""
+    from pgmbench.orientation.wcnf import wcnf_lines
+    from pgmbench.orientation.weights import WEIGHTINGS
+
+    if orientation.lower() not in WEIGHTINGS:
+        raise unknown("MAX-SAT orientation", orientation, WEIGHTINGS)
+    table = encode(_columns_of(data, skeleton))
+    adjacent = skeleton_of(skeleton.over(table.names).marks)
+    with writing(path) as file:
+        file.writelines(wcnf_lines(table, adjacent, WEIGHTINGS[orientation.lower()]))
 
 
 def markov_blankets(
@@ -56,7 +85,7 @@ def markov_blankets(
         raise InputError(f"blankets need a local learner: {', '.join(LOCAL_LEARNERS)}")
     stages = Method(stages).with_options(options).stages
     table = encode(data)
-    skeleton = run_stages(table, stages)
+    skeleton = run_stages(Task(table), stages)
     blankets = skeleton.blankets
     if blankets is None:
         blankets = blankets_from_neighbours(g_test(table, **stages[0].options), skeleton.adjacent)

@@ -36,7 +36,7 @@ output_option = click.option(
     "--output",
     type=click.Path(dir_okay=False, allow_dash=True),
     default="-",
-    help="The CSV file to write.  [default: standard output]",
+    help="The file to write.  [default: standard output]",
 )
 
 
@@ -47,12 +47,15 @@ def _refuse_to_overwrite(source: str, output: str) -> None:
 
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.option("--cores", "-c", default="all", show_default=True, help="How many to use.")
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[CONFIG] [SNAKEMAKE ARGS]")
+@click.argument(
+    "arguments", nargs=-1, type=click.UNPROCESSED, metavar="[CONFIG] [everything] [...]"
+)
 def run(cores: str, arguments: tuple[str, ...]) -> None:
     """Run the experiments of a config, into ./results.
 
     CONFIG is a YAML file or the preset `quick`; by default ./config.yaml or, without one, the
-    published studies. Other arguments go to Snakemake, such as --dry-run or --profile slurm.
+    published studies. `everything` adds the experiments that take hours. Other arguments go to
+    Snakemake, such as --dry-run or --profile slurm.
     """
     from pgmbench.launch import launch
 
@@ -101,6 +104,22 @@ def learn(data: str, method: str, output: str, seed: int, **options: str | None)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler waits for compiled code
     graph = pgmbench.learn(pgmbench.read_data(data), method, seed=seed, **given)
     pgmbench.write_graph(graph, output)
+    if graph.optimal is False:
+        note = f"The budget ran out; the optimum may be up to {graph.gap:.6g} better. See --budget."
+        click.echo(note, err=True)
+
+
+@main.command()
+@click.argument("data")
+@click.argument("skeleton")
+@click.option("--orientation", default="maxsat-cmi-d", show_default=True, help="The weighting.")
+@output_option
+def wcnf(data: str, skeleton: str, orientation: str, output: str) -> None:
+    """Write the thesis's MAX-SAT problem for the graph file SKELETON, weighted on DATA."""
+    for source in (data, skeleton):
+        _refuse_to_overwrite(source, output)
+    frame = pgmbench.read_data(data)
+    pgmbench.write_wcnf(frame, pgmbench.read_graph(skeleton, list(frame)), output, orientation)
 
 
 @main.command()

@@ -12,10 +12,14 @@ from pgmbench.sources import PACKAGE
 ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
 
 
+TARGETS = ("all", "everything")
+
+
 def launch(cores: str, arguments: list[str]) -> None:
     """Check the config, which is the first argument if any is, and become Snakemake."""
     if not (cores == "all" or (cores.isdecimal() and int(cores) > 0)):
         raise InputError(f"--cores must be a number from 1 up, or all, not '{cores}'")
+    targets = [arguments.pop(0)] if arguments and arguments[0] in TARGETS else []
     named = arguments.pop(0) if arguments and not arguments[0].startswith("-") else None
     config = _config_file(named)
     read_config(config)
@@ -24,7 +28,7 @@ def launch(cores: str, arguments: list[str]) -> None:
         if arguments[place - 1] == "--profile" and not Path(arguments[place]).exists():
             arguments[place] = profiles.get(arguments[place], arguments[place])
     command = ["-m", "snakemake", "--configfile", str(config), "--cores", cores]
-    command += ["--snakefile", str(ROOT / "Snakefile"), *arguments]
+    command += ["--snakefile", str(ROOT / "Snakefile"), *targets, *arguments]
     os.execv(sys.executable, [sys.executable, *command])
 
 
@@ -35,5 +39,5 @@ def _config_file(named: str | None) -> Path:
     if Path(named).is_file() or Path(named).suffix:
         return Path(named)
     if named not in presets:
-        raise unknown("config file or preset", named, presets)
+        raise unknown("config file, preset or target", named, [*presets, *TARGETS])
     return presets[named]

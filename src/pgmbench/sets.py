@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pgmbench.arrays import Bools, Ints
+from pgmbench.arrays import Bools, Floats, Ints
 from pgmbench.jit import compiled, kernel
 
 
@@ -85,3 +85,16 @@ def next_subset(pool: Ints, size: int, subset: Ints) -> bool:
     for step in range(size - place):
         subset[place + step] = pool[source + 1 + step]
     return True
+
+
+@compiled
+def ranked(items: Ints, keys: Floats) -> Ints:
+    """The items by rising `keys[item]`; ties keep their order. For sets of modest size."""
+    result = np.empty(len(items), np.int64)
+    for size, item in enumerate(items):
+        place = size
+        while place and keys[result[place - 1]] > keys[item]:
+            result[place] = result[place - 1]
+            place -= 1
+        result[place] = item
+    return result

@@ -41,7 +41,7 @@ def test_precision_and_recall():
     assert (result.skeleton_precision, result.skeleton_recall) == (3 / 4, 1)
     assert (result.arc_precision, result.arc_recall) == (2 / 3, 2 / 3)
     assert (result.v_precision, result.v_recall) == (1 / 3, 1)
-    assert (result.shd, result.hamming, result.edges) == (2, 1, 4)
+    assert (result.shd, result.hamming, result.missing_edges, result.extra_edges) == (2, 1, 0, 1)
 
 
 def test_finding_no_v_structure_has_precision_zero():

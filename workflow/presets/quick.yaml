@@ -1,7 +1,7 @@
 # First tables in a couple of minutes: `scripts/run quick`. The full run reuses these results.
 experiments:
   quick:
-    replicates: chapter3
+    report: chapter3
     networks: [alarm, asia, child, insurance]
     samples: [500, 1000, 5000]
     seeds: 5

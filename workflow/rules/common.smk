@@ -1,10 +1,10 @@
 import sys
 
 from pgmbench.errors import InputError
-from pgmbench.layout import Layout
+from pgmbench.layout import Layout, cells_file, table_files
 
 try:
-    LAYOUT = Layout(config)
+    LAYOUT = Layout(config, requested=lambda: workflow.dag_settings.targets)
 except InputError as error:
     sys.exit(f"Error: {error}")
 

@@ -1,39 +1,44 @@
-rule tables:
+# Each report has its own fixed list of tables and figures, and so a rule of its own.
+for report_name in LAYOUT.reports:
+
+    rule:
+        name:
+            f"report-{report_name}"
+        localrule: True
+        input:
+            rows=lambda _, name=report_name: LAYOUT.report_rows(name),
+            stamp=lambda _, name=report_name: LAYOUT.report_stamp(name),
+        output:
+            LAYOUT.report_files(report_name),
+            cells=cells_file(report_name),
+        log:
+            f"results/logs/report-{report_name}.log",
+        conda:
+            "../../envs/pgmbench.yaml"
+        params:
+            python=PYTHON,
+            report=report_name,
+        message:
+            "Writing the tables and figures of {params.report}"
+        shell:
+            "{params.python:q} -m pgmbench.report.reports {params.report} results {output.cells} {input.rows:q} 2> {log:q}"
+
+
+rule replication:
     localrule: True
     input:
-        LAYOUT.study_rows,
-        LAYOUT.report_stamp,
+        cells=lambda _: LAYOUT.compared(),
+        stamp=lambda _: LAYOUT.replication_stamp(),
     output:
-        LAYOUT.tables,
         "results/replication.csv",
+        table_files("replication"),
     log:
-        "results/logs/tables.log",
+        "results/logs/replication.log",
     conda:
         "../../envs/pgmbench.yaml"
     params:
         python=PYTHON,
-        sources=LAYOUT.study_sources,
     message:
-        "Writing the tables, and comparing them with the published ones"
+        "Counting the cells that agree with the published ones"
     shell:
-        "{params.python:q} -m pgmbench.report.studies tables results {params.sources:q} 2> {log:q}"
-
-
-rule figures:
-    localrule: True
-    input:
-        LAYOUT.study_rows,
-        LAYOUT.report_stamp,
-    output:
-        LAYOUT.figures,
-    log:
-        "results/logs/figures.log",
-    conda:
-        "../../envs/pgmbench.yaml"
-    params:
-        python=PYTHON,
-        sources=LAYOUT.study_sources,
-    message:
-        "Drawing the figures"
-    shell:
-        "{params.python:q} -m pgmbench.report.studies figures results {params.sources:q} 2> {log:q}"
+        "{params.python:q} -m pgmbench.report.replication results {input.cells:q} 2> {log:q}"

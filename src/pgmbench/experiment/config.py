@@ -27,6 +27,7 @@ from pgmbench.methods.options import OPTIONS
 from pgmbench.methods.registry import LOCAL_LEARNERS, STEPS
 
 MOST_SEEDS = 100_000
+REPORT_NAMES = ("chapter3", "chapter4", "skeletons", "maxsat-options", "column-order", "cross")
 _OUR_FOLDERS = ("tables", "figures", "logs", "store", "reference", "replication.csv")
 
 
@@ -76,7 +77,16 @@ class Experiment(Section):
     ] = list(range(1, 11))
     column_order: Annotated[Literal["shuffled", "file"], BeforeValidator(_lower)] = "shuffled"
     methods: list[Any] = Field(min_length=1)  # of Method
-    replicates: Literal["chapter3"] | None = None
+    report: Annotated[list[str], BeforeValidator(_listed)] = []
+    target: Literal["all", "everything"] = "all"
+
+    @field_validator("report")
+    @classmethod
+    def _known_reports(cls, given: list[str]) -> list[str]:
+        for name in given:
+            if name not in REPORT_NAMES:
+                raise unknown("report", name, REPORT_NAMES)
+        return _distinct(given)
 
     @field_validator("networks")
     @classmethod
@@ -187,12 +197,13 @@ def validate(settings: Any) -> Config:
 class _Loader(yaml.SafeLoader):
     """Plain YAML would keep only the last of two equal keys, and so lose an experiment."""
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
         keys = [key.value for key, _ in node.value]
         for place, (key, _) in enumerate(node.value):
             if key.value in keys[:place]:
                 raise yaml.MarkedYAMLError(None, None, f"'{key.value}' is repeated", key.start_mark)
-        return super().construct_mapping(node, deep)
+        return node
 
 
 def read_config(path: PathLike) -> Config:

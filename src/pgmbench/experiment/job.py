@@ -47,6 +47,7 @@ def _row(job: Job, run: Run, result: Result) -> dict[str, Any]:
         "network": network_label(job.network),
         "samples": job.samples,
         "seed": run.seed,
+        "column_order": job.column_order,
         **{stage.role: stage.name for stage in run.method.stages},
         "options": json.dumps(dict(run.method.chosen)),
         **{name: result.get(name) for name in ("status", "seconds", "cause", "limit")},

@@ -3,12 +3,13 @@
 import json
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from pgmbench.data.repository import checksum, network_file
 from pgmbench.experiment.config import Experiment, Limits, network_label
 from pgmbench.methods.method import Method, parse_method
+from pgmbench.methods.registry import SLOW
 from pgmbench.sources import digest, fingerprint
 
 MOST_METHODS = 400  # of a job, whose description must fit on a command line
@@ -69,6 +70,7 @@ class Job:
         return cls(**fields | {"methods": methods, "limits": Limits(**fields["limits"])})
 
 
+@cache
 def method_key(method: Method) -> str:
     modules = [stage.target.partition(":")[0] for stage in method.stages]
     source = fingerprint("pgmbench.experiment.runner", *modules, without=_NOT_IN_KEYS)
@@ -76,11 +78,15 @@ def method_key(method: Method) -> str:
 
 
 def plan(experiment: Experiment, limits: Limits) -> list[Job]:
-    methods = experiment.methods
-    families = [methods[i : i + MOST_METHODS] for i in range(0, len(methods), MOST_METHODS)]
+    """A job for each network and size; and for a slow learner, each seed."""
+    slow = [method for method in experiment.methods if method.stages[0].name in SLOW]
+    fast = [method for method in experiment.methods if method.stages[0].name not in SLOW]
+    starts = range(0, len(fast), MOST_METHODS)
+    batches = [(experiment.seeds, fast[start : start + MOST_METHODS]) for start in starts]
+    batches += [([seed], [method]) for seed in experiment.seeds for method in slow]
     return [
-        Job(network, samples, experiment.seeds, experiment.column_order, family, limits)
+        Job(network, samples, seeds, experiment.column_order, methods, limits)
         for network in experiment.networks
         for samples in experiment.samples
-        for family in families
+        for seeds, methods in batches
     ]

@@ -20,10 +20,12 @@ RUN = ["network", "samples", "seed", "learner", "correction", "orientation", "op
 METRICS = [
     *(field.name for field in fields(Comparison)),
     *("extends", "bic", "bdeu", "asymmetric_pairs", "diff", "d_sym", "largest_correction"),
+    *("optimal", "gap"),
 ]
-COLUMNS = [*RUN, "status", "seconds", *METRICS, "limit", "cause"]
+COLUMNS = [*RUN, "status", "seconds", *METRICS, "column_order", "limit", "cause"]
 TIMES = ["learner_seconds", "correction_seconds", "judging_seconds", "orientation_seconds"]
 _TEXT = ["network", "learner", "correction", "orientation", "options", "status", "cause"]
+_TEXT += ["column_order"]
 
 
 def collect(parts: Iterable[PathLike], runs_file: PathLike, times_file: PathLike) -> None:
@@ -52,7 +54,7 @@ def read_rows(runs_file: PathLike) -> pd.DataFrame:
         )
         for path in (runs_file, Path(runs_file).with_name("times.csv"))
     )
-    return runs.join(times[TIMES])
+    return runs.join(times[TIMES]).assign(unproved=runs["optimal"].eq(False))
 
 
 def outcome(runs_file: PathLike) -> str:

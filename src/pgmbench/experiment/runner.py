@@ -18,7 +18,7 @@ from pgmbench.graphs.extension import extension
 from pgmbench.graphs.graph import Graph
 from pgmbench.graphs.triples import blankets_of, skeleton_of
 from pgmbench.methods.method import Method, Stage
-from pgmbench.methods.pipeline import run_stage
+from pgmbench.methods.pipeline import Task, run_stage
 from pgmbench.metrics.structure import compare_features, features
 from pgmbench.metrics.symmetry import symmetry_metrics
 from pgmbench.search.total import total_score
@@ -43,6 +43,7 @@ class DataSet:
             random = np.random.default_rng([samples, seed, 1])
             self.table = self.table.reordered(random.permutation(len(self.table.names)))
         self.truth = source.graph.over(self.table.names).marks
+        self.task = Task(self.table, seed, self.truth)
         self.true_features = features(self.truth)
         self.scorers = {score: scorer(self.table, score) for score in ("bic", "bdeu")}
         self.finished: list[Finished] = []
@@ -56,16 +57,16 @@ class DataSet:
             previous = self.finished[-1].output if place else None
             starting(place + 1, sum(done.seconds for done in self.finished))
             started = work_seconds()
-            output = run_stage(self.table, method.stages[: place + 1], previous)
+            output = run_stage(self.task, method.stages[: place + 1], previous)
             self.finished.append(Finished(stage, output, work_seconds() - started))
         return self.finished[: len(method.stages)]
 
     def measure(self, finished: list[Finished]) -> dict[str, Any]:
         """A run's result, as it is stored."""
-        marks = finished[-1].output
+        marks, optimal, gap = finished[-1].output
         learned = Graph.from_marks(self.table.names, marks)
         metrics = asdict(compare_features(features(marks), self.true_features))
-        metrics |= self._scores(marks)
+        metrics |= self._scores(marks) | {"optimal": optimal, "gap": gap}
         times = {f"{done.stage.role}_seconds": done.seconds for done in finished}
         if len(finished) > 1:
             sets, skeleton = finished[0].output, finished[1].output

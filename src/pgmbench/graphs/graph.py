@@ -24,6 +24,9 @@ class Graph:
     """
 
     marks: Bools
+    # From a method that seeks a proof: whether it found one, and how far its bound still is.
+    optimal: bool | None = None
+    gap: float | None = None
 
     def __init__(
         self, nodes: Iterable[str], arcs: Iterable[Pair] = (), edges: Iterable[Pair] = ()

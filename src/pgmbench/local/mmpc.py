@@ -13,6 +13,7 @@ from pgmbench.jit import compiled
 from pgmbench.local.structures import LocalSets
 from pgmbench.sets import contains, first_subset, members, minus, next_subset, nobody, plus
 from pgmbench.stats.gtest import GTest, condition, dependent, g_test, p_value
+from pgmbench.stats.separation import marginal_p_values
 
 Range = tuple[int, int]  # both ends included
 
@@ -46,12 +47,8 @@ def _learn(table: Table, alpha: float, max_conditioning: int | None, ranked_by: 
 def _neighbours(test: GTest, variables: int, ranked_by: Range) -> tuple[Bools, Bools]:
     neighbours = np.zeros((variables, variables), np.bool_)
     candidates = np.zeros((variables, variables), np.bool_)
-    marginal_p = np.empty((variables, variables))
+    marginal_p = marginal_p_values(test, variables)
     for target in range(variables):
-        condition(test, target, nobody())
-        marginal_p[target, target] = 1
-        for variable in range(target + 1, variables):
-            marginal_p[target, variable] = marginal_p[variable, target] = p_value(test, variable)
         admitted = _forward(test, target, marginal_p[target], ranked_by)
         for variable in admitted:
             candidates[target, variable] = True

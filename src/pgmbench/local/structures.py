@@ -12,6 +12,7 @@ class LocalSets:
     members: Bools
     candidates: Bools  # the wider sets that the members were picked from
     are_blankets: bool  # otherwise the members are neighbours
+    known_blankets: Bools | None = None  # that go with neighbours, and need no correction
 
 
 @dataclass(frozen=True)

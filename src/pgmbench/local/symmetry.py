@@ -1,6 +1,7 @@
 """From a learner's local sets to a skeleton (Zhao 2019, Algorithm 1, lines 2 to 9)."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def build_skeleton(
     """Correct the sets. Blankets then yield neighbours, which are corrected in their turn."""
     first = _correct(table, sets, correction)
     if not sets.are_blankets:
-        return first
+        return replace(first, blankets=sets.known_blankets)
     blankets = first.adjacent
     neighbours = neighbours_from_blankets(g_test(table, alpha, max_conditioning), blankets)
     second = _correct(table, LocalSets(neighbours, blankets, are_blankets=False), correction)

@@ -13,6 +13,8 @@ from pgmbench.methods.registry import DEFAULTS, LOCAL_LEARNERS, ORIENTATIONS, ST
 
 Settings = tuple[tuple[str, Any], ...]
 
+_SUPPLIED = ("seed", "truth")
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -20,6 +22,7 @@ class Stage:
     name: str
     target: str  # module:function
     settings: Settings  # all of its options, defaults included
+    needs: tuple[str, ...]  # what it asks to be supplied with
 
     @property
     def function(self) -> Callable[..., Any]:
@@ -69,8 +72,10 @@ def stage(role: str, name: str) -> Stage:
     if key not in STEPS[role]:
         raise unknown(role, name, STEPS[role])
     parameters = inspect.signature(_resolve(STEPS[role][key])).parameters.values()
-    settings = tuple((p.name, p.default) for p in parameters if p.kind is p.KEYWORD_ONLY)
-    return Stage(role, key, STEPS[role][key], settings)
+    keywords = {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
+    settings = tuple((name, value) for name, value in keywords.items() if name not in _SUPPLIED)
+    needs = tuple(name for name in keywords if name in _SUPPLIED)
+    return Stage(role, key, STEPS[role][key], settings, needs)
 
 
 def assemble(learner: str, correction: str | None = None, orientation: str | None = None) -> Method:

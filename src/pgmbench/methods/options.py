@@ -26,6 +26,15 @@ OPTIONS = {
     "ess": Option(Annotated[float, Interval(ge=1e-6, le=1e6)], "BDeu's equivalent sample size."),
     "max_parents": Option(Count | None, "Most parents of a node."),
     "tabu_length": Option(Count, "Graphs that tabu search remembers."),
+    "budget": Option(
+        Annotated[float, Interval(gt=0, le=1e6)],
+        "Work allowed to MAX-SAT, gobnilp and asobs, as a multiple of the default.",
+    ),
+    "shared_child": Option(
+        Literal["none", "penalty", "gain"],
+        "What MAX-SAT makes of V-structures that share a child: none, penalty or gain.",
+    ),
+    "acyclic": Option(bool, "Whether MAX-SAT itself forbids directed cycles: true or false."),
 }
 
 

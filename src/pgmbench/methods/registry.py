@@ -1,7 +1,8 @@
 """Every learner, correction and orientation, by name.
 
 Each is one function, imported when first needed. Its keyword-only parameters are its options, and
-the first line of its docstring describes it. To add a method, write the function and list it here.
+the first line of its docstring describes it. Two such parameters are not options: `seed` gets the
+run's seed, and `truth` the true DAG. To add a method, write the function and list it here.
 """
 
 # (table, *, options) -> LocalSets. These take a correction and an orientation.
@@ -11,12 +12,17 @@ LOCAL_LEARNERS = {
     "mmpc": "pgmbench.local.mmpc:mmpc",
     "mmpc-2018": "pgmbench.local.mmpc:mmpc_2018",
     "si-hiton-pc": "pgmbench.local.mmpc:si_hiton_pc",
+    "hpc": "pgmbench.local.hpc:hpc",
+    "true-skeleton": "pgmbench.local.truth:true_skeleton",
 }
 
-# (table, *, options) -> marks
+# (table, *, options) -> marks, or a Solution
 GLOBAL_LEARNERS = {
+    "pc": "pgmbench.orientation.pc:pc",
     "hc": "pgmbench.search.climbing:hc",
     "tabu": "pgmbench.search.climbing:tabu",
+    "gobnilp": "pgmbench.search.gobnilp:gobnilp",
+    "asobs": "pgmbench.search.asobs:asobs",
 }
 
 # (table, sets, pairs, *, options) -> Verdicts
@@ -27,10 +33,17 @@ CORRECTIONS = {
     "symg": "pgmbench.local.symg:symg",
 }
 
-# (table, skeleton, *, options) -> marks
+# (table, skeleton, *, options) -> marks, or a Solution
 ORIENTATIONS = {
     "greedy": "pgmbench.orientation.greedy:greedy",
     "search": "pgmbench.orientation.search:search",
+    "gobnilp": "pgmbench.orientation.exact:gobnilp",
+    "maxsat-cmi": "pgmbench.orientation.maxsat:cmi",
+    "maxsat-cmi-d": "pgmbench.orientation.maxsat:cmi_d",
+    "maxsat-k2": "pgmbench.orientation.maxsat:k2",
+    "maxsat-k2-d": "pgmbench.orientation.maxsat:k2_d",
+    "maxsat-jeffreys-d": "pgmbench.orientation.maxsat:jeffreys_d",
+    "maxsat-bdeu-d": "pgmbench.orientation.maxsat:bdeu_d",
 }
 
 STEPS = {
@@ -38,5 +51,8 @@ STEPS = {
     "correction": CORRECTIONS,
     "orientation": ORIENTATIONS,
 }
+
+# In the workflow, these get a job for each seed.
+SLOW = {"gobnilp", "asobs"}
 
 DEFAULTS = {"learner": "tabu", "correction": "and", "orientation": "greedy"}

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from pgmbench.arrays import Floats
@@ -35,6 +36,34 @@ def paired_t_test(differences: Floats) -> PairedTest:
     return PairedTest(pairs, mean, float(2 * special.stdtr(pairs - 1, -abs(t))), False)
 
 
-def confidence_radius(sd: Floats, runs: Floats) -> Floats:
+def wilcoxon(differences: Floats) -> float:
+    """The two-sided signed-rank test's p; 1 if nothing differs."""
+    from scipy import stats  # slow to import, and most reports do without
+
+    differences = differences[abs(differences) > 1e-10]
+    return float(stats.wilcoxon(differences).pvalue) if len(differences) else 1.0
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """The two-sided p of a split as uneven as this."""
+    return min(2 * float(special.bdtr(min(wins, losses), wins + losses, 0.5)), 1.0)
+
+
+def holm(p: Floats) -> Floats:
+    """The p-values, adjusted so that the level bounds the chance of any false finding."""
+    order, adjusted = np.argsort(p), np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(adjusted, 1)
+
+
+def critical_difference(methods: int, blocks: int) -> float:
+    """The least difference in mean rank that Nemenyi's test finds significant."""
+    from scipy import stats
+
+    quantile = stats.studentized_range.ppf(1 - LEVEL, methods, np.inf)
+    return float(quantile * math.sqrt(methods * (methods + 1) / (12 * blocks)))
+
+
+def confidence_radius(sd: ArrayLike, runs: ArrayLike) -> Floats:
     """Half the width of Student's 95% interval for a mean."""
-    return np.asarray(special.stdtrit(runs - 1, 1 - LEVEL / 2) * sd / np.sqrt(runs))
+    return np.asarray(special.stdtrit(np.subtract(runs, 1), 1 - LEVEL / 2) * sd / np.sqrt(runs))

@@ -16,7 +16,8 @@ class Comparison:
 
     shd: int  # pairs that differ: absent, undirected, one way or the other
     hamming: int  # pairs adjacent in only one of the graphs
-    edges: int  # adjacent pairs in the learned graph
+    missing_edges: int
+    extra_edges: int
     skeleton_precision: float
     skeleton_recall: float
     arc_precision: float
@@ -50,7 +51,8 @@ def compare_features(learned: Features, true: Features) -> Comparison:
     return Comparison(
         len(missing_or_extra | misdirected),
         len(missing_or_extra),
-        len(learned.skeleton),
+        len(true.skeleton - learned.skeleton),
+        len(learned.skeleton - true.skeleton),
         *_precision_and_recall(learned.skeleton, true.skeleton),
         *_precision_and_recall(learned.arcs, true.arcs),
         *_precision_and_recall(learned.v_structures, true.v_structures),

@@ -1,7 +1,8 @@
 """From rows to the cells of a table: a mean over seeds, tested against a baseline."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,8 @@ class Cell:
     verdict: str = ""  # against the baseline: better, worse or constant
     pairs: int = 0  # that the verdict rests on
     p: float = math.nan
+    unproved: int = 0  # runs that spent their budget
+    gap: float = math.nan  # the largest that one of them left
 
 
 class Metric(NamedTuple):
@@ -44,6 +47,11 @@ METRICS = {
     "asymmetric_pairs": Metric("asymmetric_pairs"),
     "d_sym": Metric("d_sym"),
     "shd": Metric("shd", higher_is_better=False),
+    "precision": Metric("v_precision"),
+    "recall": Metric("v_recall"),
+    "missing_edges": Metric("missing_edges", higher_is_better=False),
+    "extra_edges": Metric("extra_edges", higher_is_better=False),
+    "orientation_seconds": Metric("orientation_seconds", higher_is_better=False),
     "bic": Metric("bic"),
     "bdeu": Metric("bdeu"),
     "max_search_nodes": Metric("largest_correction", is_maximum=True),
@@ -72,9 +80,19 @@ class Results:
                 self._places.setdefault((network, samples, learner, *stages), np.asarray(places))
         self._columns = {name: column.to_numpy() for name, column in self.rows.items()}
 
-    @property
+    @cached_property
     def networks(self) -> list[str]:
         return list(self.rows["network"].unique())
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        return sorted(set(self.rows["samples"]))
+
+    def where(self, column: str, value: object) -> "Results":
+        return Results(self.rows[self.rows[column] == value])
+
+    def by_options(self) -> dict[str, "Results"]:
+        return {text: self.where("options", text) for text in self.rows["options"].unique()}
 
     def column(self, key: Key, name: str) -> np.ndarray:
         return self._columns[name][self._places.get(key[:5], [])]
@@ -86,22 +104,31 @@ class Results:
         return {seed: value for seed, value in pairs if not math.isnan(value)}
 
     def cell(self, key: Key, baseline: Key | None = None) -> Cell:
-        statuses, ours = self.column(key, "status"), self.by_seed(key)
-        if not ours:
-            return Cell(planned=len(statuses), mark=_why_empty(key, statuses))
-        metric, values = METRICS[key.metric], np.array(list(ours.values()), float)
-        value = values.max() if metric.is_maximum else values.mean()
-        sd = values.std(ddof=1) if len(values) > 1 else math.nan
-        if baseline is None:
-            return Cell(value, sd, len(values), len(statuses))
-        theirs = self.by_seed(baseline)
-        test = paired_t_test(np.array([ours[s] - theirs[s] for s in ours if s in theirs], float))
-        verdict = "constant" if test.constant else ""
-        if test.significant:
-            verdict = "better" if (test.mean > 0) == metric.higher_is_better else "worse"
-        return Cell(
-            value, sd, len(values), len(statuses), "", baseline, verdict, test.pairs, test.p
+        if baseline is not None:
+            return tested(self, key, self, baseline)
+        statuses, values = (
+            self.column(key, "status"),
+            np.array([*self.by_seed(key).values()], float),
         )
+        if not len(values):
+            return Cell(planned=len(statuses), mark=_why_empty(key, statuses))
+        value = values.max() if METRICS[key.metric].is_maximum else values.mean()
+        sd = values.std(ddof=1) if len(values) > 1 else math.nan
+        gaps = self.column(key, "gap")[self.column(key, "unproved")]
+        gap = max(gaps, default=math.nan)
+        return Cell(value, sd, len(values), len(statuses), unproved=len(gaps), gap=gap)
+
+
+def tested(results: Results, key: Key, others: Results, baseline: Key) -> Cell:
+    """A cell, with a paired t-test against the baseline's runs on the same seeds."""
+    ours, theirs = results.by_seed(key), others.by_seed(baseline)
+    test = paired_t_test(np.array([ours[s] - theirs[s] for s in ours if s in theirs], float))
+    verdict = "constant" if test.constant else ""
+    if test.significant:
+        verdict = "better" if (test.mean > 0) == METRICS[key.metric].higher_is_better else "worse"
+    return replace(
+        results.cell(key), baseline=baseline, verdict=verdict, pairs=test.pairs, p=test.p
+    )
 
 
 def _why_empty(key: Key, statuses: np.ndarray) -> str:

@@ -6,7 +6,7 @@ from itertools import product
 
 from pgmbench.report.cells import Cell, Key, Results
 from pgmbench.report.networks import network_rows, sizes_table
-from pgmbench.report.tables import Table, grid
+from pgmbench.report.tables import Columns, Table, grid
 
 IDS = [f"3.{number}" for number in (*range(1, 8), *range(9, 18), 21, 22)]
 
@@ -19,8 +19,6 @@ _LETTERS = {"and": "A", "symc": "C", "symg": "G"}
 _ORIENTATIONS = {"greedy": "PDAG", "search": "DAG"}
 _MEASURES = {"shd": "SHD", "bic": "BIC per sample", "bdeu": "BDeu per sample"}
 _MMPC = " MMPC is mmpc-2018."
-
-Columns = dict[tuple[str, ...], Key]
 
 
 def tables(results: Results) -> Iterator[Table]:

@@ -16,7 +16,7 @@ from pgmbench.report.networks import network_rows
 
 def d_heat_map(results: Results) -> Figure:
     """D for every network, learner and sample size, in a panel for each correction."""
-    networks, samples = network_rows(results.networks), sorted(set(results.rows["samples"]))
+    networks, samples = network_rows(results.networks), results.sizes
     columns = list(product(LEARNERS, samples))
     figure = Figure(figsize=(13, 2 + 0.3 * len(networks)), layout="constrained")
     panels = figure.subplots(1, 2, sharey=True)
@@ -65,7 +65,7 @@ def shd_by_samples(results: Results) -> Figure:
 
 
 def _band(axes: Axes, results: Results, key: Key, label: str, colour: str, style: str) -> None:
-    samples = sorted(set(results.rows["samples"]))
+    samples = results.sizes
     cells = [results.cell(key._replace(samples=size)) for size in samples]
     means, sd, runs = np.array([(cell.value, cell.sd, cell.runs) for cell in cells]).T
     radius = confidence_radius(sd, runs)

@@ -4,7 +4,7 @@ from functools import cache
 
 from pgmbench.data.repository import NETWORKS, load_network
 from pgmbench.report.cells import Cell, Key
-from pgmbench.report.tables import Table, grid
+from pgmbench.report.tables import Columns, Table, grid
 
 _HEADINGS = {
     "nodes": "Nodes",
@@ -20,7 +20,7 @@ def network_rows(networks: list[str]) -> dict[str, Key]:
 
 def sizes_table(id: str, networks: list[str]) -> Table:
     rows = network_rows([name for name in networks if name in NETWORKS])
-    columns: dict[tuple[str, ...], Key] = {(h,): Key(metric=m) for m, h in _HEADINGS.items()}
+    columns: Columns = {(h,): Key(metric=m) for m, h in _HEADINGS.items()}
     return grid(
         id, "The networks.", rows, columns, lambda key: Cell(_sizes(key.dataset)[key.metric]), 0
     )

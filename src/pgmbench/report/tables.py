@@ -12,7 +12,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pgmbench.files import write_csv, write_text
 from pgmbench.report.cells import Cell, Key
 
-FORMATS = ("csv", "md", "tex")
+Columns = dict[tuple[str, ...], Key]
+
+_ROWS_ON_A_PAGE = 36
 _SHORT_MARKS = {"timeout": "OT", "out-of-memory": "OOM"}
 
 
@@ -25,13 +27,14 @@ class Table:
     rows: dict[str, list[Cell | str]]
     decimals: int = 1
     cells: dict[Key, Cell] = field(default_factory=dict)  # those with a published counterpart
+    printed_samples: dict[int, int] = field(default_factory=dict)  # sizes that the source mislabels
 
 
 def grid(
     id: str,
     caption: str,
     rows: dict[str, Key],
-    columns: dict[tuple[str, ...], Key],
+    columns: Columns,
     cell: Callable[[Key], Cell],
     decimals: int = 1,
     corner: str = "Network",
@@ -72,6 +75,7 @@ def _legend(table: Table) -> str:
     """What the caption adds: the number of runs, and the marks that the table uses."""
     cells, runs = _measured(table), _usual_runs(table)
     verdicts, marks = {cell.verdict for cell in cells}, {cell.mark for cell in cells}
+    unproved, gaps = sum(cell.unproved for cell in cells), [c.gap for c in cells if c.unproved]
     fewer = any(0 < cell.runs < runs for cell in cells)
     notes = {
         f"Each cell rests on {runs} run{'s' * (runs != 1)}"
@@ -80,6 +84,8 @@ def _legend(table: Table) -> str:
         "(paired t-test, p < 0.05).": any(cell.baseline for cell in cells),
         "*: no test, as the difference is the same in every run.": "constant" in verdicts,
         "n.e.: no run's graph extends to a DAG.": "n.e." in marks,
+        f"†: includes some of the {unproved} runs that spent their budget before proving their "
+        f"result optimal; the largest gap left is {max(gaps, default=0):.3g}.": unproved > 0,
         "OT: out of time.": "timeout" in marks,
         "OOM: out of memory.": "out-of-memory" in marks,
     }
@@ -106,6 +112,7 @@ def _body(table: Table, markup: _Markup) -> list[list[str]]:
             text = getattr(markup, cell.verdict) % text
         elif cell.verdict == "constant":
             text += markup.escape("*")
+        text += markup.escape("†") if cell.unproved else ""
         return text + (markup.superscript % cell.runs if 0 < cell.runs < usual else "")
 
     return [[markup.escape(label), *map(styled, row)] for label, row in table.rows.items()]
@@ -139,7 +146,7 @@ def _markdown(table: Table) -> str:
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "†": r"\dag{}"}
     | {"[": "{[}", "*": "{*}"}  # at the start of a row, these would belong to the `\\` before
 )
 
@@ -163,7 +170,8 @@ _TEMPLATES.filters["tex"] = escape_latex
 
 def _latex(table: Table) -> str:
     markup = _Markup(escape_latex, "$-$", r"\textbf{%s}", r"\underline{%s}", r"$^{%d}$")
-    return _TEMPLATES.get_template("table.tex").render(
+    template = "long-table.tex" if len(table.rows) > _ROWS_ON_A_PAGE else "table.tex"
+    return _TEMPLATES.get_template(template).render(
         table=table, caption=_legend(table), levels=_spans(table), body=_body(table, markup)
     )
 

@@ -83,5 +83,10 @@ def p_value(test: GTest, variable: int) -> float:
 
 
 @kernel
+def exact_p_value(test: GTest, variable: int) -> float:
+    return upper_tail(statistic(test, variable), degrees_of_freedom(test, variable))
+
+
+@kernel
 def dependent(test: GTest, variable: int) -> bool:
     return p_value(test, variable) < 1

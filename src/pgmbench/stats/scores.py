@@ -9,11 +9,12 @@ import math
 
 import numpy as np
 
-from pgmbench.arrays import Codes, Counts, Ints
+from pgmbench.arrays import Codes, Ints
 from pgmbench.data.table import Table
 from pgmbench.jit import compiled, kernel
 from pgmbench.stats.cache import NO_VARIABLE, Cache, look_up, new_cache, remember
 from pgmbench.stats.counting import choose, count, group, new_counter
+from pgmbench.stats.dirichlet import Terms, log_rising_total, new_terms
 from pgmbench.stats.likelihood import Likelihood, fit, fit_with, n_log_n_table, new_likelihood
 from pgmbench.structs import struct
 
@@ -25,6 +26,7 @@ BIC, BDEU, K2, JEFFREYS = range(len(SCORES))
 class Scorer:
     likelihood: Likelihood
     cache: Cache
+    terms: Terms
     kind: int
     ess: float
     # Of the family scored last:
@@ -44,7 +46,8 @@ def _new_scorer(
     codes: Codes, arity: Ints, n_log_n: Ints, unit: float, kind: int, ess: float
 ) -> Scorer:
     likelihood = new_likelihood(new_counter(codes, arity), n_log_n, unit)
-    return Scorer(likelihood, new_cache(len(arity)), kind, ess, 1.0, 0.0, 0.0)
+    terms = new_terms(codes.shape[1], 0 if kind == BIC else len(arity))
+    return Scorer(likelihood, new_cache(len(arity)), terms, kind, ess, 1.0, 0.0, 0.0)
 
 
 @kernel
@@ -74,12 +77,17 @@ def gain(scorer: Scorer, parent: int) -> float:
 
 @kernel
 def gain_limit(scorer: Scorer, parent: int) -> float:
-    """An upper bound on `gain` that needs no counting."""
+    """An upper bound on `gain` that does not count the parent."""
+    counter = scorer.likelihood.counter
+    if scorer.kind == BDEU:  # each cell that occurs costs at least ln r (de Campos and Ji, 2011)
+        group(counter)
+        states = counter.arity[counter.path[counter.depth - 1]]
+        return -counter.cells * math.log(states) - scorer.score
     if scorer.kind != BIC:
         return np.inf
     penalty = scorer.penalty * scorer.configurations
     unexplained = min(-(scorer.score + penalty), scorer.likelihood.entropy[parent])
-    return unexplained - penalty * (scorer.likelihood.counter.arity[parent] - 1)
+    return unexplained - penalty * (counter.arity[parent] - 1)
 
 
 @kernel
@@ -116,17 +124,7 @@ def _dirichlet(scorer: Scorer, extra: int) -> float:
         prior = scorer.ess / (scorer.configurations * width * states)
     else:
         prior = 1.0 if scorer.kind == K2 else 0.5
-    # Fixed point, as for likelihoods; a row adds at most |ln prior| < 1024 to either sum.
-    unit = counter.rows * 2.0**-52
-    within_cells = _log_rising(cells, counter.cells * width, prior, unit)
-    return unit * (within_cells - _log_rising(strata, counter.strata * width, prior * states, unit))
-
-
-@kernel
-def _log_rising(counts: Counts, size: int, prior: float, unit: float) -> int:
-    """The sum of ln Gamma(prior + n) - ln Gamma(prior) over the counts, in units."""
-    base, total = math.lgamma(prior), 0
-    for place in range(size):
-        if counts[place]:
-            total += round((math.lgamma(prior + counts[place]) - base) / unit)
-    return total
+    terms = scorer.terms
+    within_cells = log_rising_total(terms, cells, counter.cells * width, prior)
+    within_strata = log_rising_total(terms, strata, counter.strata * width, prior * states)
+    return terms.unit * (within_cells - within_strata)

@@ -1,9 +1,23 @@
-"""Tests of one pair on every subset of a pool."""
+"""Tests in bulk: of every pair by itself, and of one pair on every subset of a pool."""
 
-from pgmbench.arrays import Ints
+import numpy as np
+
+from pgmbench.arrays import Floats, Ints
 from pgmbench.jit import compiled
 from pgmbench.sets import first_subset, next_subset, nobody
 from pgmbench.stats.gtest import GTest, condition, dependent, p_value
+
+
+@compiled
+def marginal_p_values(test: GTest, variables: int) -> Floats:
+    """`p_value` for each pair, given nothing; 1 for a variable with itself."""
+    p = np.empty((variables, variables))
+    for first in range(variables):
+        condition(test, first, nobody())
+        p[first, first] = 1
+        for second in range(first + 1, variables):
+            p[first, second] = p[second, first] = p_value(test, second)
+    return p
 
 
 @compiled

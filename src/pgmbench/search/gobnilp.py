@@ -1,0 +1,32 @@
+"""The graph with the best score, by integer programming as in GOBNILP (Cussens, 2011)."""
+
+import numpy as np
+
+from pgmbench.arrays import Bools
+from pgmbench.data.table import Table
+from pgmbench.search.exact.branching import BranchAndCut
+from pgmbench.search.parent_sets import all_parent_sets, marks_of_choice
+from pgmbench.search.solution import Solution
+from pgmbench.stats.scores import Scorer, scorer
+
+WORK = 5e10  # at budget 1: about a minute
+
+
+def gobnilp(
+    table: Table,
+    *,
+    score: str = "bdeu",
+    ess: float = 1.0,
+    max_parents: int | None = 3,
+    budget: float = 1.0,
+) -> Solution:
+    """The best-scoring DAG, by integer programming; or the best found within the budget."""
+    every_pair = ~np.eye(len(table.names), dtype=bool)
+    return best_within(scorer(table, score, ess), every_pair, max_parents, budget)
+
+
+def best_within(scores: Scorer, allowed: Bools, max_parents: int | None, budget: float) -> Solution:
+    sets = all_parent_sets(scores, allowed, max_parents)
+    search = BranchAndCut(sets, budget * WORK)
+    gap = search.run()
+    return Solution(marks_of_choice(sets, search.choice), gap == 0, gap)

@@ -1,0 +1,11 @@
+"""A graph, with what its method could prove about it."""
+
+from typing import NamedTuple
+
+from pgmbench.arrays import Bools
+
+
+class Solution(NamedTuple):
+    marks: Bools
+    optimal: bool | None = None  # None from a method that seeks no proof
+    gap: float | None = None  # how much higher the best score might be
