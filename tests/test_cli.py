@@ -38,6 +38,20 @@ def test_compare_scores_the_graph_or_says_that_it_cannot(cli, tmp_path):
     assert "n.e." in cli("compare graph.csv asia --data data.csv").stdout
 
 
+def test_a_spent_budget_is_reported(cli):
+    cli("sample child -o data.csv")
+    assert "budget ran out" in cli("learn data.csv -m gobnilp --budget 1e-9").stderr
+    assert "budget" not in cli("learn data.csv -m hpc+maxsat-k2 --acyclic true").stderr
+
+
+def test_wcnf(cli, tmp_path):
+    cli("sample asia -o data.csv")
+    (tmp_path / "skeleton.csv").write_text("from,to,kind\ntub,either,edge\nlung,either,edge\n")
+    lines = cli("wcnf data.csv skeleton.csv").stdout.splitlines()
+    assert lines[0] == "c 1: 'tub' -> 'either' <- 'lung'"
+    assert lines[1].startswith("p wcnf 1 2 ")
+
+
 def test_methods_lists_every_name(cli):
     listed = {line.split()[0] for line in cli("methods").stdout.splitlines() if line}
     assert listed >= {name for names in STEPS.values() for name in names}

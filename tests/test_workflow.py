@@ -15,7 +15,9 @@ import yaml
 
 from pgmbench.data.repository import network_file
 from pgmbench.launch import ROOT
+from pgmbench.methods.registry import STEPS
 from pgmbench.report.chapter3 import IDS
+from pgmbench.report.reports import REPORTS
 
 SMALL = {
     "networks": ["asia"],
@@ -124,6 +126,24 @@ def test_a_replication_makes_its_tables_and_figures(tmp_path):
     judged = pd.read_csv(results / "replication.csv").query("judged")
     assert len(judged) > 10
     assert judged["agrees"].mean() >= 0.9
+
+
+@pytest.mark.slow
+def test_every_combination_and_report_runs_and_everything_adds_to_the_default(tmp_path):
+    steps = {"learner": list(STEPS["learner"]), "correction": list(STEPS["correction"])}
+    entry = steps | {"orientation": list(STEPS["orientation"])}
+    usual = SMALL | {"samples": 1000, "methods": entry, "report": list(REPORTS)}
+    more = usual | {"networks": "child", "target": "everything", "report": "cross"}
+    (tmp_path / "study.yaml").write_text(yaml.safe_dump({"experiments": {"a": usual, "b": more}}))
+    ranking = tmp_path / "results/tables/cross-ranking.md"
+    run(tmp_path)
+    assert "2 data sets from 1 networks" in ranking.read_text()
+    assert not (tmp_path / "results/b").exists()
+    run(tmp_path, "everything")
+    assert "4 data sets from 2 networks" in ranking.read_text()
+    assert set(rows(tmp_path, "a")["status"]) == set(rows(tmp_path, "b")["status"]) == {"ok"}
+    assert rows(tmp_path, "a").query("orientation == 'maxsat-cmi'")["optimal"].all()
+    assert "Nothing to be done" in run(tmp_path, "everything")
 
 
 @pytest.mark.slow

@@ -1,7 +1,7 @@
 import pytest
 
 from pgmbench import InputError
-from pgmbench.experiment.config import read_config, validate
+from pgmbench.experiment.config import Limits, read_config, validate
 from pgmbench.experiment.plan import Job, plan
 from pgmbench.launch import ROOT
 
@@ -22,6 +22,11 @@ def test_lists_cross_and_each_method_takes_what_applies():
         ("hc", "bic"),
         ("hc", "bdeu"),
     ]
+
+
+def test_slow_learners_get_a_job_for_each_seed():
+    jobs = plan(experiment(methods=["hc", "gobnilp", "gs+gobnilp"]), Limits())
+    assert [(job.seeds, len(job.methods)) for job in jobs] == [([1, 2], 2), ([1], 1), ([2], 1)]
 
 
 def test_short_forms():

@@ -16,11 +16,11 @@ import pgmbench
 from pgmbench.graphs.cpdag import cpdag
 from pgmbench.graphs.triples import blankets_of
 
-LEARNERS = ["gs", "iamb", "mmpc", "mmpc-2018", "si-hiton-pc"]
+LEARNERS = ["gs", "iamb", "mmpc", "mmpc-2018", "si-hiton-pc", "hpc", "pc"]
 USERS_OF_THE_TEST = [
     "api",
     *("local.gs", "local.iamb", "local.mmpc", "local.conversion", "local.symmetry"),
-    *("orientation.greedy", "stats.separation"),
+    *("orientation.greedy", "stats.separation", "local.hpc", "local.iamb_fdr", "orientation.pc"),
 ]
 
 
@@ -31,6 +31,7 @@ class Oracle:
         self.most_given = 0
 
     def g_test(self, table, alpha, max_conditioning=None):
+        self.alpha = alpha
         self.max_conditioning = 99 if max_conditioning is None else max_conditioning
         return self
 
@@ -43,6 +44,8 @@ class Oracle:
 
     def p_value(self, test, variable):
         return 0.0 if self.dependent(test, variable) else 1.0
+
+    exact_p_value = p_value
 
 
 @pytest.fixture
@@ -57,7 +60,7 @@ def use_oracle(monkeypatch):
     def install(dag):
         oracle = Oracle(dag)
         for module in modules:
-            for name in ("g_test", "condition", "dependent", "p_value"):
+            for name in ("g_test", "condition", "dependent", "p_value", "exact_p_value"):
                 if hasattr(module, name):
                     monkeypatch.setattr(module, name, getattr(oracle, name))
         return oracle, pd.DataFrame([["x"] * len(dag)], columns=oracles.as_graph(dag).nodes)

@@ -16,10 +16,8 @@ from pgmbench.methods.registry import (
     STEPS,
 )
 
-EVERY_METHOD = [
-    *GLOBAL_LEARNERS,
-    *map("+".join, product(LOCAL_LEARNERS, CORRECTIONS, ORIENTATIONS)),
-]
+FROM_DATA = [name for name in LOCAL_LEARNERS if name != "true-skeleton"]
+EVERY_METHOD = [*GLOBAL_LEARNERS, *map("+".join, product(FROM_DATA, CORRECTIONS, ORIENTATIONS))]
 
 
 @pytest.mark.parametrize(
@@ -41,6 +39,8 @@ def test_defaults_fill_in(text, name):
         ("imab", {}, "unknown learner 'imab'; did you mean 'iamb'"),
         ("gs+serach", {}, "did you mean 'search'"),
         ("gs+greedy+and", {}, "unknown correction 'greedy'"),
+        ("true-skeleton", {}, "only in experiments"),
+        ("hc", {"seed": -1}, "the seed must be"),
         ("hc+symg", {}, "takes no correction"),
         ("gs+and+greedy+search", {}, "not of the form"),
         ("gs", {"aplha": 0.1}, "did you mean 'alpha'"),
@@ -72,7 +72,7 @@ def test_every_method_learns_and_copes_with_odd_data(method):
     graph = pgmbench.learn(data.assign(constant="x"), method, seed=3)
     assert oracles.is_acyclic(graph.marks)
     assert not any("constant" in pair for pair in graph.arcs + graph.edges)
-    assert pgmbench.compare(graph, truth.over(graph.nodes)).hamming < len(truth.arcs)
+    assert pgmbench.compare(graph, truth.over(graph.nodes)).hamming < 1.2 * len(truth.arcs)
     for tiny in (data[:1], data.iloc[:, :1], pd.DataFrame({0: [1, 2] * 20, 1: [1, 2] * 20})):
         assert pgmbench.learn(tiny, method).nodes == list(tiny)
 

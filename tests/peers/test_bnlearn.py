@@ -101,9 +101,22 @@ def test_hc_reaches_the_same_score(bnlearn, network, rows):
 
 
 @pytest.mark.parametrize("network", ["alarm", "child", "insurance"])
-@pytest.mark.parametrize("learner", ["gs", "iamb", "si-hiton-pc"])
+@pytest.mark.parametrize("learner", ["gs", "iamb", "si-hiton-pc", "pc"])
 def test_skeletons(bnlearn, network, learner):
     frame = oracles.sample(network, 1000)
-    (expected,) = bnlearn(frame, f"amat({learner.replace('-', '.')}(data, undirected = TRUE))")
+    function = {"pc": "pc.stable", "si-hiton-pc": "si.hiton.pc"}.get(learner, learner)
+    (expected,) = bnlearn(frame, f"amat({function}(data, undirected = TRUE))")
     marks = pgmbench.learn(frame, learner).marks
     assert ((marks | marks.T).ravel() == expected).all()
+
+
+def test_hpc_is_as_accurate(bnlearn):
+    """Ours follows the authors where bnlearn departs from them, so the skeletons differ a little."""
+    ours = theirs = 0
+    for network in ("alarm", "child", "insurance", "hepar2"):
+        frame, truth = oracles.sample(network, 5000), pgmbench.load_network(network).graph
+        theirs += (
+            bnlearn(frame, "amat(hpc(data))")[0] != (truth.marks | truth.marks.T).ravel()
+        ).sum() / 2
+        ours += pgmbench.compare(pgmbench.learn(frame, "hpc"), truth).hamming
+    assert ours <= 1.1 * theirs

@@ -1,11 +1,12 @@
 import math
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
-from pgmbench.report import chapter3
+from pgmbench.report import chapter3, chapter4
 from pgmbench.report.cells import Cell, Key, Results
 from pgmbench.report.replication import Published, agrees, compare_tables
 from pgmbench.report.tables import Table, write_table
@@ -21,8 +22,8 @@ def results(**by_correction):
         for name, values in by_correction.items()
         for seed, value in enumerate(values)
     ]
-    frame = pd.DataFrame(rows).assign(options="{}", status="ok")
-    others = ["bdeu", "d_sym", "asymmetric_pairs", "largest_correction", "judging_seconds"]
+    frame = pd.DataFrame(rows).assign(options="{}", status="ok", unproved=False)
+    others = ["bdeu", "d_sym", "asymmetric_pairs", "largest_correction", "judging_seconds", "gap"]
     return Results(frame.assign(**dict.fromkeys(others, NAN)))
 
 
@@ -100,13 +101,32 @@ def test_the_three_forms(tmp_path):
     assert r"Half is 50\%. Each cell rests on 3 runs, or on as many as" in latex
 
 
+def test_runs_that_spent_their_budget_are_marked_with_their_gap(tmp_path):
+    rows = results(AND=[1, 2, 3]).rows.assign(unproved=[False, True, True], gap=[0, 7.5, 2])
+    write_table(replace(TABLE, rows={"x": [cell(Results(rows), "and", "shd")] * 3}), tmp_path)
+    markdown = (tmp_path / "9.9.md").read_text()
+    assert "| 2.00† |" in markdown
+    assert "the largest gap left is 7.5" in markdown
+
+
+def test_chapter_4_is_judged_at_5000_rows_against_the_printed_10000():
+    rows = results(AND=[1, 2]).rows.assign(learner="true-skeleton", v_precision=1, v_recall=1)
+    both = Results(pd.concat([rows.assign(samples=5000), rows.assign(samples=10_000)]))
+    compared = compare_tables(chapter4.tables(both)).query("table == '4.2' and ours > 0")
+    assert compared[["samples", "published", "judged"]].to_numpy().tolist() == [
+        [5000, 1.3, True],
+        [10_000, 1.3, False],
+    ]
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles_within_the_page(tmp_path):
-    tables = [TABLE, *chapter3.tables(results(AND=[1, 2], symg=[2, 4]))]
+    long = replace(TABLE, id="long", rows={f"row {i}": TABLE.rows["=1+1"] for i in range(99)})
+    tables = [TABLE, long, *chapter3.tables(results(AND=[1, 2], symg=[2, 4]))]
     for table in tables:
         write_table(table, tmp_path)
     body = "".join(rf"\input{{{table.id}.tex}}\clearpage" for table in tables)
-    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx,longtable}"
     (tmp_path / "all.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
     command = ["pdflatex", "-halt-on-error", "all.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

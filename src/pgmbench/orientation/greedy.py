@@ -59,7 +59,8 @@ def _collider_p_values(test: GTest, triples: Ints, pools: Bools) -> Floats:
 def _collider_p(test: GTest, first: int, centre: int, second: int, pool: Ints) -> float:
     """1 if the centre with some subset of the pool separates the ends.
 
-    Otherwise the largest p over the subsets that are not empty.
+    Otherwise the largest p over the subsets that are not empty or, if the limit allows none of
+    them, the p given the centre alone, as in the thesis's section 4.2.
     """
     always = plus(nobody(), centre)
     largest = 0.0
@@ -67,4 +68,5 @@ def _collider_p(test: GTest, first: int, centre: int, second: int, pool: Ints) -
         largest = max(largest, largest_p(test, first, second, pool, size, always))
         if largest == 1:
             return 1.0
-    return largest if largest_p(test, first, second, pool, 0, always) < 1 else 1.0
+    alone = largest_p(test, first, second, pool, 0, always)
+    return largest if alone < 1 and test.max_conditioning > 1 else alone
