@@ -24,7 +24,13 @@ rule all:
         lambda _: LAYOUT.target_files("all"),
 
 
-# The default target, and the experiments marked `target: everything`.
+# The study of stochastic greedy search.
+rule sgs:
+    input:
+        lambda _: LAYOUT.target_files("sgs"),
+
+
+# Every experiment, those marked `target: everything` included.
 rule everything:
     input:
         lambda _: LAYOUT.target_files("everything"),

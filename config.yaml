@@ -12,7 +12,22 @@ experiments:
         correction: [and, symc, symg]
         orientation: [greedy, search]
         pool: thesis # how the thesis tested colliders; unsound, so leave it out of new work
-      - learner: hc
+      - learner: [fges, hc, fastchc]
+
+  # `<<` copies another experiment's settings.
+  chapter3-sll: &chapter3-sll
+    <<: *chapter3
+    report: chapter3
+    networks: &small
+      [alarm, andes, asia, barley, child, hailfinder, hepar2, insurance, water, win95pts]
+    methods: {learner: sll, correction: [and, symc, symg], orientation: [greedy, search]}
+  chapter3-sll-large: # the networks that the thesis had to omit
+    <<: *chapter3-sll
+    target: everything # runs only when this target is asked for
+    networks: &large [diabetes, link, mildew, munin1, pathfinder, pigs]
+    seeds: 3
+    methods:
+      {learner: sll, exact_size: 12, correction: [and, symc, symg], orientation: [greedy, search]}
 
   # Chapter 4: V-structures by MAX-SAT, on true skeletons. The thesis's "10^4" behaves as 5,000.
   chapter4: &chapter4
@@ -35,7 +50,7 @@ experiments:
           - maxsat-jeffreys-d
           - maxsat-bdeu-d
 
-  # On learned skeletons, beside learners of whole graphs. `<<` copies another's settings.
+  # On learned skeletons, beside learners of whole graphs.
   chapter4-hpc: &chapter4-hpc
     <<: *chapter4
     samples: 10000
@@ -88,13 +103,52 @@ experiments:
       orientation: *orientations
   cross-sizes:
     <<: *cross
-    target: everything # runs only when this target is asked for
+    target: everything
     samples: [500, 5000]
   cross-gobnilp:
     <<: *cross
     target: everything
     samples: [500, 1000, 5000]
     methods: {learner: *learners, correction: *corrections, orientation: gobnilp, budget: 0.1}
+  cross-sll: &cross-sll
+    <<: *cross
+    target: everything
+    networks: *small
+    samples: [500, 1000, 5000]
+    methods:
+      - {learner: sll, exact_size: 12, correction: *corrections, orientation: *orientations}
+      - {learner: sll, exact_size: 12, correction: *corrections, orientation: gobnilp, budget: 0.1}
+  cross-sll-large: {<<: *cross-sll, networks: *large, seeds: 3}
+
+  # Vandel, Mangin and de Givry: stochastic greedy search. Mending is our own rule.
+  sgs: &sgs
+    target: sgs
+    report: sgs
+    networks: [alarm, insurance, hailfinder]
+    samples: [500, 5000]
+    seeds: 100
+    methods:
+      - {learner: [sgs3, lagd, ges], restarts: 10, max_parents: 5, mend: [false, true]}
+  sgs-pigs:
+    <<: *sgs
+    networks: pigs
+    methods:
+      - learner: [sgs3, lagd, ges]
+        restarts: 10
+        max_parents: 5
+        mend: [false, true]
+        candidates: dependent
+  sgs-restarts:
+    target: sgs
+    report: sgs-restarts
+    networks: alarm
+    samples: 500
+    seeds: 30
+    methods:
+      learner: [sgs1, sgs2, sgs3]
+      start: [empty, random]
+      restarts: [1, 2, 3, 5, 10, 20, 30, 50]
+      max_parents: 5
 
 # A run that goes past a limit becomes a row that says so, and runs again when the limit rises.
 limits:

@@ -166,7 +166,7 @@ def test_an_edit_recomputes_what_depends_on_it_and_no_more(tmp_path):
     assert rerun_after_editing("methods/registry.py")[0] == 0
     assert rerun_after_editing("local/gs.py")[0] == 4
     # The compiled search calls this from another file, which Numba's own cache would miss.
-    never = "\n@kernel\ndef _beats(move, best):\n    return False\n"
+    never = "\n@kernel\ndef _beats(search, move, best):\n    return False\n"
     _, before, after = rerun_after_editing("search/moves.py", never)
     assert before.query("learner == 'hc'")["skeleton_recall"].min() > 0
     assert after.query("learner == 'hc'")["skeleton_recall"].max() == 0

@@ -19,6 +19,24 @@ def pybnesian_pc(data: pd.DataFrame) -> Callable[[], object]:
     return lambda: pybnesian.PC().estimate(pybnesian.ChiSquare(data), alpha=0.05, use_sepsets=True)
 
 
+def _andrey(name: str, data: pd.DataFrame) -> Callable[[], object]:
+    import andrey
+
+    learn, codes = getattr(andrey, name), data.apply(lambda column: column.cat.codes).to_numpy()
+    codes = codes[:, (codes != codes[0]).any(axis=0)]  # it refuses constant columns
+    settings = {"score_func": "local_score_BDeu", "max_categories": 256}
+    learn(codes[:, :3], **settings)  # whatever it compiles or imports first
+    return lambda: learn(codes, **settings)
+
+
+def andrey_ges(data: pd.DataFrame) -> Callable[[], object]:
+    return _andrey("ges", data)
+
+
+def andrey_boss(data: pd.DataFrame) -> Callable[[], object]:
+    return _andrey("boss", data)
+
+
 def main(path: str, arities: str, function: str, limit: str, repeat: str) -> None:
     data = pd.read_csv(path)
     for name, arity in zip(data, arities.split(","), strict=True):

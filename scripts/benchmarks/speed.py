@@ -53,6 +53,8 @@ HERE = Path(__file__).parent
 RSCRIPT = os.environ.get("PGMBENCH_RSCRIPT", "Rscript")
 PEER_PYTHON = os.environ.get("PGMBENCH_PEER_PYTHON", "python")
 bnlearn = partial(peer_time, [RSCRIPT, HERE / "bnlearn.R"])
+WEKA = os.environ.get("PGMBENCH_WEKA", "/usr/share/java/weka.jar")
+weka = partial(peer_time, ["java", "-cp", WEKA, HERE / "WekaLagd.java"])
 python_peer = partial(peer_time, [PEER_PYTHON, HERE / "python_peers.py"])
 
 PEERS: dict[str, dict[str, Peer]] = {
@@ -62,13 +64,16 @@ PEERS: dict[str, dict[str, Peer]] = {
     "si-hiton-pc": {"bnlearn": partial(bnlearn, "si.hiton.pc")},
     "hc": {"bnlearn": partial(bnlearn, "hc")},
     "hpc": {"bnlearn": partial(bnlearn, "hpc")},
+    "ges": {"andrey-core": partial(python_peer, "andrey_ges")},
+    "boss": {"andrey-core": partial(python_peer, "andrey_boss")},
+    "lagd": {"Weka": partial(weka, "lagd")},
     "pc": {"PyBNesian": partial(python_peer, "pybnesian_pc")},
 }
 
 
 def measure(network: str, method: str, rows: int, seed: int) -> list[dict[str, object]]:
     data = pgmbench.load_network(network).sample(rows, seed)
-    pgmbench.learn(data, method)
+    pgmbench.learn(data.iloc[:, :5], method)  # loads the compiled code
     ours = best_time(partial(pgmbench.learn, data, method))
     measured = []
     for peer, time_peer in PEERS[method].items():

@@ -47,14 +47,12 @@ def _refuse_to_overwrite(source: str, output: str) -> None:
 
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.option("--cores", "-c", default="all", show_default=True, help="How many to use.")
-@click.argument(
-    "arguments", nargs=-1, type=click.UNPROCESSED, metavar="[CONFIG] [everything] [...]"
-)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[CONFIG] [TARGET] [...]")
 def run(cores: str, arguments: tuple[str, ...]) -> None:
     """Run the experiments of a config, into ./results.
 
     CONFIG is a YAML file or the preset `quick`; by default ./config.yaml or, without one, the
-    published studies. `everything` adds the experiments that take hours. Other arguments go to
+    published studies. TARGET is `all` (the default), `sgs` or `everything`. Other arguments go to
     Snakemake, such as --dry-run or --profile slurm.
     """
     from pgmbench.launch import launch

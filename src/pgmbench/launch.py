@@ -12,7 +12,7 @@ from pgmbench.sources import PACKAGE
 ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
 
 
-TARGETS = ("all", "everything")
+TARGETS = ("all", "sgs", "everything")
 
 
 def launch(cores: str, arguments: list[str]) -> None:

@@ -15,11 +15,26 @@ def members(row: Bools) -> Ints:
     found = np.empty(size, np.int64)
     index = 0
     for place in range(size):
+        while index + 16 <= len(row) and not _any_of_16(row, index):
+            index += 16
         while not row[index]:
             index += 1
         found[place] = index
         index += 1
     return found
+
+
+@kernel
+def _any_of_16(row: Bools, start: int) -> bool:
+    found = False
+    for offset in range(16):
+        found |= row[np.uint64(start + offset)]
+    return found
+
+
+@compiled
+def row_members(matrix: Bools) -> list[Ints]:
+    return [members(matrix[row]) for row in range(len(matrix))]
 
 
 @compiled
@@ -34,6 +49,25 @@ def plus(items: Ints, last: int) -> Ints:
         longer[place] = items[place]
     longer[-1] = last
     return longer
+
+
+@compiled
+def with_member(items: Ints, new: int) -> Ints:
+    """Rising items, with one more in its place."""
+    longer, place = plus(items, new), len(items)
+    while place and longer[place - 1] > new:
+        longer[place - 1], longer[place] = new, longer[place - 1]
+        place -= 1
+    return longer
+
+
+@compiled
+def picked(items: Ints, places: Ints) -> Ints:
+    """`items[places]`, which takes Numba seconds to compile."""
+    found = np.empty(len(places), np.int64)
+    for index, place in enumerate(places):
+        found[index] = items[place]
+    return found
 
 
 @compiled

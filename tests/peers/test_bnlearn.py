@@ -111,7 +111,7 @@ def test_skeletons(bnlearn, network, learner):
 
 
 def test_hpc_is_as_accurate(bnlearn):
-    """Ours follows the authors where bnlearn departs from them, so the skeletons differ a little."""
+    """Ours follows the authors where bnlearn departs from them, so skeletons differ a little."""
     ours = theirs = 0
     for network in ("alarm", "child", "insurance", "hepar2"):
         frame, truth = oracles.sample(network, 5000), pgmbench.load_network(network).graph

@@ -27,7 +27,16 @@ from pgmbench.methods.options import OPTIONS
 from pgmbench.methods.registry import LOCAL_LEARNERS, STEPS
 
 MOST_SEEDS = 100_000
-REPORT_NAMES = ("chapter3", "chapter4", "skeletons", "maxsat-options", "column-order", "cross")
+REPORT_NAMES = (
+    "chapter3",
+    "chapter4",
+    "skeletons",
+    "maxsat-options",
+    "column-order",
+    "cross",
+    "sgs",
+    "sgs-restarts",
+)
 _OUR_FOLDERS = ("tables", "figures", "logs", "store", "reference", "replication.csv")
 
 
@@ -78,7 +87,7 @@ class Experiment(Section):
     column_order: Annotated[Literal["shuffled", "file"], BeforeValidator(_lower)] = "shuffled"
     methods: list[Any] = Field(min_length=1)  # of Method
     report: Annotated[list[str], BeforeValidator(_listed)] = []
-    target: Literal["all", "everything"] = "all"
+    target: Literal["all", "sgs", "everything"] = "all"
 
     @field_validator("report")
     @classmethod

@@ -15,12 +15,13 @@ import pandas as pd
 
 from pgmbench.files import PathLike, write_csv
 from pgmbench.metrics.structure import Comparison
+from pgmbench.search.solution import MOVES
 
 RUN = ["network", "samples", "seed", "learner", "correction", "orientation", "options"]
 METRICS = [
     *(field.name for field in fields(Comparison)),
     *("extends", "bic", "bdeu", "asymmetric_pairs", "diff", "d_sym", "largest_correction"),
-    *("optimal", "gap"),
+    *("optimal", "gap", *MOVES),
 ]
 COLUMNS = [*RUN, "status", "seconds", *METRICS, "column_order", "limit", "cause"]
 TIMES = ["learner_seconds", "correction_seconds", "judging_seconds", "orientation_seconds"]

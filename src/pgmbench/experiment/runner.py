@@ -21,6 +21,7 @@ from pgmbench.methods.method import Method, Stage
 from pgmbench.methods.pipeline import Task, run_stage
 from pgmbench.metrics.structure import compare_features, features
 from pgmbench.metrics.symmetry import symmetry_metrics
+from pgmbench.search.solution import MOVES
 from pgmbench.search.total import total_score
 from pgmbench.stats.scores import scorer
 
@@ -63,10 +64,11 @@ class DataSet:
 
     def measure(self, finished: list[Finished]) -> dict[str, Any]:
         """A run's result, as it is stored."""
-        marks, optimal, gap = finished[-1].output
+        marks, optimal, gap, moves = finished[-1].output
         learned = Graph.from_marks(self.table.names, marks)
         metrics = asdict(compare_features(features(marks), self.true_features))
         metrics |= self._scores(marks) | {"optimal": optimal, "gap": gap}
+        metrics |= dict(zip(MOVES, moves, strict=False))
         times = {f"{done.stage.role}_seconds": done.seconds for done in finished}
         if len(finished) > 1:
             sets, skeleton = finished[0].output, finished[1].output

@@ -5,43 +5,35 @@ edge. Letting the first demand win would leak the order of the variables. Here t
 rounds, and an edge that is demanded both ways, or would close a cycle, stays undirected for good.
 """
 
-import numpy as np
-
 from pgmbench.arrays import Bools, Ints, Words
-from pgmbench.graphs.graph import marked
 from pgmbench.graphs.paths import add_path, paths_along, reaches
 from pgmbench.graphs.triples import skeleton_of, v_structures, with_colliders
 from pgmbench.jit import compiled, kernel
+from pgmbench.sets import row_members
 
 
+@compiled
 def cpdag(marks: Bools) -> Bools:
     """Keep only the arcs in V-structures, and propagate those."""
     return propagate(with_colliders(skeleton_of(marks), v_structures(marks)))
 
 
+@compiled
 def propagate(marks: Bools) -> Bools:
     """Direct the edges whose direction follows from the arcs."""
-    nodes, neighbours = marked(skeleton_of(marks))
-    starts = np.searchsorted(nodes, np.arange(len(marks) + 1))
-    return _propagate(marks.copy(), starts, neighbours)
-
-
-@compiled
-def _propagate(marks: Bools, starts: Ints, neighbours: Ints) -> Bools:
+    marks, neighbours = marks.copy(), row_members(skeleton_of(marks))
     paths = paths_along(marks)
     open_edges = [
         (a, b)
         for a in range(len(marks))
-        for b in neighbours[starts[a] : starts[a + 1]]
+        for b in neighbours[a]
         if a < b and marks[a, b] and marks[b, a]
     ]
     while True:
         demanded, undecided = open_edges[:0], open_edges[:0]
         for a, b in open_edges:
-            around_a = neighbours[starts[a] : starts[a + 1]]
-            around_b = neighbours[starts[b] : starts[b + 1]]
-            forward = _demanded(marks, paths, a, b, around_a)
-            backward = _demanded(marks, paths, b, a, around_b)
+            forward = _demanded(marks, paths, a, b, neighbours[a])
+            backward = _demanded(marks, paths, b, a, neighbours[b])
             if forward != backward:
                 demanded.append((a, b) if forward else (b, a))
             elif not forward:

@@ -43,6 +43,7 @@ def unshielded_triples(ends: Bools, marks: Bools) -> Ints:
     return triples
 
 
+@compiled
 def v_structures(marks: Bools) -> Ints:
     return unshielded_triples(parents_of(marks), marks)
 

@@ -12,7 +12,8 @@ class LocalSets:
     members: Bools
     candidates: Bools  # the wider sets that the members were picked from
     are_blankets: bool  # otherwise the members are neighbours
-    known_blankets: Bools | None = None  # that go with neighbours, and need no correction
+    blankets: Bools | None = None  # from a learner of neighbours that finds these as well
+    neighbours: Bools | None = None  # beside blankets, once they are corrected
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pgmbench.arrays import Bools, Ints
 from pgmbench.data.table import Table
 from pgmbench.jit import compiled
 from pgmbench.local.structures import LocalSets, Verdicts
-from pgmbench.sets import members, minus, smaller
+from pgmbench.sets import first_subset, members, minus, next_subset, nobody, smaller
 from pgmbench.stats.gtest import GTest, condition, dependent, g_test
 from pgmbench.stats.separation import survives
 
@@ -21,6 +21,8 @@ def symc(
 ) -> Verdicts:
     """Keep a pair if further tests find it dependent."""
     test = g_test(table, alpha, max_conditioning)
+    if sets.neighbours is not None:
+        return Verdicts(_judge_spouses(test, sets.neighbours, pairs))
     if sets.are_blankets:
         return Verdicts(_judge_blankets(test, sets.members, pairs))
     return Verdicts(*_judge_neighbours(test, sets.candidates, pairs))
@@ -36,6 +38,23 @@ def _judge_blankets(test: GTest, blankets: Bools, pairs: Ints) -> Bools:
         if len(given) <= test.max_conditioning:
             condition(test, k, given)
             keep[row] = dependent(test, j)
+    return keep
+
+
+@compiled
+def _judge_spouses(test: GTest, neighbours: Bools, pairs: Ints) -> Bools:
+    """The pair needs common neighbours, and to be dependent given some subset of them."""
+    keep = np.zeros(len(pairs), np.bool_)
+    for row in range(len(pairs)):
+        k, j = pairs[row, 0], pairs[row, 1]
+        common = members(neighbours[k] & neighbours[j])
+        for size in range(min(len(common), test.max_conditioning) + 1 if len(common) else 0):
+            given = first_subset(common, size, nobody())
+            while not keep[row]:
+                condition(test, k, given)
+                keep[row] = dependent(test, j)
+                if not next_subset(common, size, given):
+                    break
     return keep
 
 

@@ -49,7 +49,8 @@ def _search_around(scores: Scorer, sets: Bools, columns: Ints, k: int, j: int) -
             if head != k and head != j and sets[columns[tail], columns[head]]:
                 add_arc(start, tail, head)
                 arcs += 1
-    return climb(new_search(scores, columns, every_pair, nodes, start), max(arcs, 1))
+    search = new_search(scores, columns, every_pair, nodes, start, False, False)
+    return climb(search, max(arcs, 1))
 
 
 @compiled

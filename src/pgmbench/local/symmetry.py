@@ -1,7 +1,6 @@
 """From a learner's local sets to a skeleton (Zhao 2019, Algorithm 1, lines 2 to 9)."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -29,16 +28,22 @@ def build_skeleton(
     alpha: float = 0.05,
     max_conditioning: int | None = None,
 ) -> Skeleton:
-    """Correct the sets. Blankets then yield neighbours, which are corrected in their turn."""
+    """Correct the sets. Then correct the neighbours that blankets yield, or SLL's blankets."""
     first = _correct(table, sets, correction)
-    if not sets.are_blankets:
-        return replace(first, blankets=sets.known_blankets)
-    blankets = first.adjacent
-    neighbours = neighbours_from_blankets(g_test(table, alpha, max_conditioning), blankets)
-    second = _correct(table, LocalSets(neighbours, blankets, are_blankets=False), correction)
+    if sets.are_blankets:
+        blankets = first.adjacent
+        neighbours = neighbours_from_blankets(g_test(table, alpha, max_conditioning), blankets)
+        second = _correct(table, LocalSets(neighbours, blankets, are_blankets=False), correction)
+        adjacent = second.adjacent
+    elif sets.blankets is not None:
+        adjacent = first.adjacent
+        theirs = LocalSets(sets.blankets, sets.blankets, are_blankets=True, neighbours=adjacent)
+        second = _correct(table, theirs, correction)
+        blankets = second.adjacent | adjacent
+    else:
+        return first
     largest = max(first.largest_correction, second.largest_correction)
-    seconds = first.judging_seconds + second.judging_seconds
-    return Skeleton(second.adjacent, blankets, largest, seconds)
+    return Skeleton(adjacent, blankets, largest, first.judging_seconds + second.judging_seconds)
 
 
 def _correct(table: Table, sets: LocalSets, correction: Correction) -> Skeleton:

@@ -9,4 +9,4 @@ from pgmbench.local.structures import LocalSets
 def true_skeleton(table: Table, *, truth: Bools) -> LocalSets:
     """The true neighbours and Markov blankets; only in experiments."""
     neighbours = skeleton_of(truth)
-    return LocalSets(neighbours, neighbours, are_blankets=False, known_blankets=blankets_of(truth))
+    return LocalSets(neighbours, neighbours, are_blankets=False, blankets=blankets_of(truth))

@@ -26,6 +26,27 @@ OPTIONS = {
     "ess": Option(Annotated[float, Interval(ge=1e-6, le=1e6)], "BDeu's equivalent sample size."),
     "max_parents": Option(Count | None, "Most parents of a node."),
     "tabu_length": Option(Count, "Graphs that tabu search remembers."),
+    "restarts": Option(
+        Annotated[int, Interval(ge=1, le=1_000_000)], "Searches, of which the best is kept."
+    ),
+    "start": Option(
+        Literal["empty", "random", "tree"], "SGS's first graph: empty, random or tree."
+    ),
+    "candidates": Option(
+        Literal["all", "dependent"],
+        "SGS's possible parents: all, or those dependent enough to gain as the only one.",
+    ),
+    "mend": Option(bool, "Whether SGS's result is reordered within its skeleton: true or false."),
+    "directions": Option(
+        Annotated[int, Interval(ge=1, le=1000)], "First moves that LAGD looks beyond."
+    ),
+    "structure_prior": Option(
+        Annotated[float, Interval(ge=0, le=1e6)],
+        "Parents that FGES expects of a node; 0 for no prior on graphs.",
+    ),
+    "exact_size": Option(
+        Annotated[int, Interval(ge=0, le=24)], "Largest set that SLL solves exactly, not by GES."
+    ),
     "budget": Option(
         Annotated[float, Interval(gt=0, le=1e6)],
         "Work allowed to MAX-SAT, gobnilp and asobs, as a multiple of the default.",

@@ -13,6 +13,7 @@ LOCAL_LEARNERS = {
     "mmpc-2018": "pgmbench.local.mmpc:mmpc_2018",
     "si-hiton-pc": "pgmbench.local.mmpc:si_hiton_pc",
     "hpc": "pgmbench.local.hpc:hpc",
+    "sll": "pgmbench.local.sll:sll",
     "true-skeleton": "pgmbench.local.truth:true_skeleton",
 }
 
@@ -21,6 +22,15 @@ GLOBAL_LEARNERS = {
     "pc": "pgmbench.orientation.pc:pc",
     "hc": "pgmbench.search.climbing:hc",
     "tabu": "pgmbench.search.climbing:tabu",
+    "chow-liu": "pgmbench.search.chow_liu:chow_liu",
+    "ges": "pgmbench.search.ges:ges",
+    "fges": "pgmbench.search.ges:fges",
+    "fastchc": "pgmbench.search.fastchc:fastchc",
+    "lagd": "pgmbench.search.lagd:lagd",
+    "sgs1": "pgmbench.search.sgs:sgs1",
+    "sgs2": "pgmbench.search.sgs:sgs2",
+    "sgs3": "pgmbench.search.sgs:sgs3",
+    "boss": "pgmbench.search.boss:boss",
     "gobnilp": "pgmbench.search.gobnilp:gobnilp",
     "asobs": "pgmbench.search.asobs:asobs",
 }

@@ -44,6 +44,12 @@ def wilcoxon(differences: Floats) -> float:
     return float(stats.wilcoxon(differences).pvalue) if len(differences) else 1.0
 
 
+def signed_rank_balance(differences: Floats) -> float:
+    """Above zero if the positive differences outrank the negative ones."""
+    differences = differences[abs(differences) > 1e-10]
+    return float(np.sign(differences) @ (np.argsort(np.argsort(abs(differences))) + 1))
+
+
 def sign_test(wins: int, losses: int) -> float:
     """The two-sided p of a split as uneven as this."""
     return min(2 * float(special.bdtr(min(wins, losses), wins + losses, 0.5)), 1.0)

@@ -9,7 +9,7 @@ from pgmbench.graphs.triples import two_steps, unshielded_triples, with_collider
 from pgmbench.jit import compiled
 from pgmbench.local.conversion import blankets_from_neighbours
 from pgmbench.local.structures import Skeleton
-from pgmbench.sets import members, minus, nobody, plus, smaller
+from pgmbench.sets import minus, nobody, plus, row_members, smaller
 from pgmbench.stats.gtest import GTest, g_test
 from pgmbench.stats.separation import largest_p
 
@@ -44,7 +44,7 @@ def _pools(test: GTest, skeleton: Skeleton, pool: str) -> Bools:
 
 @compiled
 def _collider_p_values(test: GTest, triples: Ints, pools: Bools) -> Floats:
-    around = [members(pools[node]) for node in range(len(pools))]
+    around = row_members(pools)
     p = np.empty(len(triples))
     for row in range(len(triples)):
         first, centre, second = triples[row, 0], triples[row, 1], triples[row, 2]

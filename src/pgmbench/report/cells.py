@@ -28,7 +28,7 @@ class Cell:
     sd: float = math.nan  # over the seeds
     runs: int = 0  # that the value rests on
     planned: int = 0  # runs, with those that failed or have no value
-    mark: str = ""  # why there is no value: n.e., or the status of the failed runs
+    mark: str = ""  # why there is no value: n.e., a test's sign, or the status of the failed runs
     baseline: Key | None = None
     verdict: str = ""  # against the baseline: better, worse or constant
     pairs: int = 0  # that the verdict rests on
@@ -47,6 +47,7 @@ METRICS = {
     "asymmetric_pairs": Metric("asymmetric_pairs"),
     "d_sym": Metric("d_sym"),
     "shd": Metric("shd", higher_is_better=False),
+    "hamming": Metric("hamming", higher_is_better=False),
     "precision": Metric("v_precision"),
     "recall": Metric("v_recall"),
     "missing_edges": Metric("missing_edges", higher_is_better=False),

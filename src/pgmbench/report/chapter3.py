@@ -8,7 +8,7 @@ from pgmbench.report.cells import Cell, Key, Results
 from pgmbench.report.networks import network_rows, sizes_table
 from pgmbench.report.tables import Columns, Table, grid
 
-IDS = [f"3.{number}" for number in (*range(1, 8), *range(9, 18), 21, 22)]
+IDS = [f"3.{number}" for number in range(1, 23)]
 
 SAMPLES = (500, 1000, 5000)
 BLANKET_LEARNERS = {"gs": "GS", "iamb": "IAMB"}
@@ -28,8 +28,11 @@ def tables(results: Results) -> Iterator[Table]:
     groups = product(("symg", "symc"), (BLANKET_LEARNERS, NEIGHBOUR_LEARNERS))
     for number, (correction, learners) in enumerate(groups, start=4):
         yield _set_differences(results, f"3.{number}", correction, learners)
+    yield _sll_set_differences(results)
     for number, (metric, samples) in enumerate(product(_MEASURES, SAMPLES), start=9):
         yield _whole_graphs(results, f"3.{number}", metric, samples)
+    for number, metric in enumerate(_MEASURES, start=18):
+        yield _sll_graphs(results, f"3.{number}", metric)
     yield from _costs(results)
 
 
@@ -43,7 +46,7 @@ def _asymmetric_pairs(results: Results) -> Table:
         ("MB" if learner in BLANKET_LEARNERS else "PC", name): Key(
             samples=1000, learner=learner, metric="asymmetric_pairs"
         )
-        for learner, name in LEARNERS.items()
+        for learner, name in (LEARNERS | {"sll": "SLL"}).items()
     }
     caption = (
         "Mean number of asymmetric pairs in Markov blankets (MB) or parent-child sets (PC), "
@@ -101,7 +104,8 @@ def _whole_graphs(results: Results, id: str, metric: str, samples: int) -> Table
         )
         for orientation, learner, correction in product(_ORIENTATIONS, LEARNERS, CORRECTIONS)
     }
-    columns["", "", "HC"] = Key("", samples, "hc", metric=metric)
+    for learner, name in {"fges": "FGES", "hc": "HC", "fastchc": "FastCHC"}.items():
+        columns["", "", name] = Key("", samples, learner, metric=metric)
     pdag = "the learner's PDAG" if metric == "shd" else "a DAG extension of the learner's PDAG"
     caption = (
         f"Mean {_MEASURES[metric]} at {samples:,} samples, of {pdag} and of the DAG that hill "
@@ -110,6 +114,38 @@ def _whole_graphs(results: Results, id: str, metric: str, samples: int) -> Table
     )
     rows, decimals = network_rows(results.networks), 1 if metric == "shd" else 2
     return grid(id, caption, rows, columns, partial(against_and, results), decimals)
+
+
+def _sll_rows(results: Results) -> dict[str, Key]:
+    with_sll = results.where("learner", "sll").networks
+    return network_rows([network for network in results.networks if network in with_sll])
+
+
+def _sll_set_differences(results: Results) -> Table:
+    columns: Columns = {
+        (CORRECTIONS[correction], str(samples)): Key("", samples, "sll", correction, metric="d_sym")
+        for correction, samples in product(("symc", "symg"), SAMPLES)
+    }
+    caption = (
+        "Mean D for SLL by sample size: the share of asymmetric pairs in parent-child sets that a "
+        "correction settles rightly, less the share for the baseline, the AND rule."
+    )
+    return grid("3.8", caption, _sll_rows(results), columns, partial(against_and, results), 2)
+
+
+def _sll_graphs(results: Results, id: str, metric: str) -> Table:
+    columns: Columns = {
+        (_ORIENTATIONS[orientation], str(samples), _LETTERS[correction]): Key(
+            "", samples, "sll", correction, orientation, metric
+        )
+        for orientation, samples, correction in product(_ORIENTATIONS, SAMPLES, CORRECTIONS)
+    }
+    caption = (
+        f"Mean {_MEASURES[metric]} by sample size, of SLL's PDAG and of the DAG that hill climbing "
+        "finds within its skeleton, with the AND rule (A, the baseline), symC (C) and symG (G)."
+    )
+    decimals = 1 if metric == "shd" else 3
+    return grid(id, caption, _sll_rows(results), columns, partial(against_and, results), decimals)
 
 
 def _costs(results: Results) -> Iterator[Table]:

@@ -40,6 +40,7 @@ CLAIMS = {
     "symG beats AND on BIC, hybrid": Claim("bic", "*+symg+search", "*+and+search"),
     "symC beats AND on BIC, hybrid": Claim("bic", "*+symc+search", "*+and+search"),
     "HC beats AND's PDAGs on SHD": Claim("shd", "hc++", "*+and+greedy"),
+    "FGES beats HC on SHD": Claim("shd", "fges++", "hc++"),
     "HC beats symG's hybrids on SHD": Claim("shd", "hc++", "*+symg+search"),
     "cmi-d beats greedy on SHD": Claim("shd", _TRUE + "maxsat-cmi-d", _TRUE + "greedy"),
     "cmi-d beats search on SHD": Claim("shd", _TRUE + "maxsat-cmi-d", _TRUE + "search"),
@@ -52,6 +53,7 @@ CLAIMS = {
 }
 _SHOWN = {
     "HC": "hc++",
+    "FGES": "fges++",
     "GS, AND, hybrid": "gs+and+search",
     "IAMB, symG, hybrid": "iamb+symg+search",
     "IAMB, symG, PDAG": "iamb+symg+greedy",

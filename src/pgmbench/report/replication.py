@@ -23,7 +23,7 @@ from pgmbench.report.tables import Table, write_table
 
 PUBLISHED = Path(__file__).with_name("published.csv")
 
-_COUNTS = ("nodes", "arcs", "parameters", "max_in_degree", "asymmetric_pairs", "shd")
+_COUNTS = ("nodes", "arcs", "parameters", "max_in_degree", "asymmetric_pairs", "shd", "hamming")
 _RATIOS = ("d_sym", "precision", "recall")
 _SCORES = ("bic", "bdeu")
 _ROUNDING = 1e-9
@@ -59,6 +59,8 @@ def _counterpart(table: Table, key: Key) -> Published:
 def agrees(metric: str, ours: Cell, theirs: Published) -> bool | None:
     """None for a cell that is not judged: a time, a maximum, a count of tests, or a suspect one."""
     was_run = ours.planned > 0 or not math.isnan(ours.value)
+    if theirs.note in ("+", "-", "~"):
+        return ours.mark == theirs.note if was_run else None
     if metric not in _COUNTS + _RATIOS + _SCORES or "suspect" in theirs.note or not was_run:
         return None
     if "n.e." in theirs.note:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from pgmbench.experiment.rows import read_rows
-from pgmbench.report import chapter3, chapter4, chapter4_extras, column_order, cross
+from pgmbench.report import chapter3, chapter4, chapter4_extras, column_order, cross, slides
 from pgmbench.report.cells import Results
 from pgmbench.report.replication import compare_tables, write_frame
 from pgmbench.report.tables import Table, write_table
@@ -37,6 +37,17 @@ REPORTS = {
     ),
     "chapter4": Report(
         chapter4.tables, chapter4.IDS, {"4.1": "chapter4_figures:w_example"}, is_published=True
+    ),
+    "sgs": Report(
+        slides.tables, slides.IDS, {"sgs-pigs": "slides_figures:learned_against_true"}, True
+    ),
+    "sgs-restarts": Report(
+        lambda _: (),
+        [],
+        {
+            "sgs-restarts": "slides_figures:score_by_restarts",
+            "sgs-moves": "slides_figures:moves_by_kind",
+        },
     ),
     "skeletons": Report(chapter4_extras.skeletons, ["skeletons"]),
     "maxsat-options": Report(

@@ -27,17 +27,24 @@ def tabu(
     tabu_length: int = 10,
 ) -> Bools:
     """Hill climbing that walks on past a local maximum, avoiding the graphs it saw last."""
-    every_pair = ~np.eye(len(table.names), dtype=bool)
-    return climb(search_within(table, every_pair, score, ess, max_parents), tabu_length)
+    return climb(search_within(table, every_pair(table), score, ess, max_parents), tabu_length)
 
 
 def search_within(
     table: Table, allowed: Bools, score: str, ess: float, max_parents: int | None
 ) -> Search:
     """A search over all the variables, from the empty graph."""
-    nodes = len(table.names)
-    most = nodes if max_parents is None else min(max_parents, nodes)
-    return new_search(scorer(table, score, ess), np.arange(nodes), allowed, most, empty_dag(nodes))
+    nodes, most = len(table.names), parent_limit(table, max_parents)
+    scores = scorer(table, score, ess)
+    return new_search(scores, np.arange(nodes), allowed, most, empty_dag(nodes), False, False)
+
+
+def every_pair(table: Table) -> Bools:
+    return ~np.eye(len(table.names), dtype=bool)
+
+
+def parent_limit(table: Table, max_parents: int | None) -> int:
+    return len(table.names) if max_parents is None else min(max_parents, len(table.names))
 
 
 @compiled

@@ -5,6 +5,7 @@ import numpy as np
 from pgmbench.arrays import Bools, Ints, Words
 from pgmbench.graphs.paths import add_path, inherit, no_paths, reaches
 from pgmbench.jit import compiled, kernel
+from pgmbench.sets import members
 from pgmbench.stats.cache import mix
 from pgmbench.structs import struct
 
@@ -32,6 +33,15 @@ def empty_dag(nodes: int) -> Dag:
 @compiled
 def arc_signature(tail: int, head: int) -> np.uint64:
     return mix(np.uint64((tail << 32) + head))
+
+
+@compiled
+def dag_of(marks: Bools) -> Dag:
+    dag = empty_dag(len(marks))
+    for tail in range(len(marks)):
+        for head in members(marks[tail]):
+            add_arc(dag, tail, head)
+    return dag
 
 
 @compiled
@@ -75,14 +85,14 @@ def delete_arc(dag: Dag, tail: int, head: int) -> None:
     dag.has_parent[head, tail] = False
     dag.signature ^= arc_signature(tail, head)
     paths = no_paths(len(dag.in_degree))
-    for node in _parents_first(dag):
+    for node in parents_first(dag):
         for place in range(dag.in_degree[node]):
             inherit(paths, dag.parents[node, place], node)
     dag.paths = paths
 
 
 @compiled
-def _parents_first(dag: Dag) -> Ints:
+def parents_first(dag: Dag) -> Ints:
     """A topological order, filled from the back with nodes whose children are all placed."""
     nodes = len(dag.in_degree)
     children, order = np.zeros(nodes, np.int64), np.empty(nodes, np.int64)

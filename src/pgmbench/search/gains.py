@@ -5,10 +5,10 @@ A move changes one or two families, so only their rows of gains are scored again
 
 import numpy as np
 
-from pgmbench.arrays import Bools, Floats, Ints
-from pgmbench.jit import compiled
+from pgmbench.arrays import Bools, Codes, Floats, Ints
+from pgmbench.jit import compiled, kernel
 from pgmbench.search.dag import Dag
-from pgmbench.sets import minus
+from pgmbench.sets import minus, picked
 from pgmbench.stats.scores import Scorer, family_score, gain, gain_limit, is_equivalent
 from pgmbench.structs import struct
 
@@ -22,16 +22,43 @@ class Search:
     dag: Dag
     gains: Floats  # [head, tail]: of deleting the arc if it is there, otherwise of adding it
     is_bound: Bools  # the gain is only a negative upper bound, as it will rarely be needed
-    ceiling: Floats  # no legal addition to this head gains more
+    ceiling: Floats  # no legal addition to this head, nor swap, gains more
+    swap_gains: Floats  # [head, tail]: of the best swap of a parent for the tail; empty if unused
+    swapped_out: Ints  # that parent
+    # If this is not empty, moves may close cycles. It has a bit for each kind of move, set where
+    # the cycles proved too costly to break.
+    refused: Codes
+    ties: int  # BY_TAIL, BY_HEAD, or any other number to break them at random
+
+
+BY_TAIL, BY_HEAD = 0, 1
 
 
 @compiled
 def new_search(
-    scorer: Scorer, columns: Ints, allowed: Bools, max_parents: int, start: Dag
+    scorer: Scorer,
+    columns: Ints,
+    allowed: Bools,
+    max_parents: int,
+    start: Dag,
+    swaps: bool,
+    cycles: bool,
 ) -> Search:
     nodes = len(columns)
-    gains, is_bound = np.empty((nodes, nodes)), np.zeros((nodes, nodes), np.bool_)
-    search = Search(scorer, columns, allowed, max_parents, start, gains, is_bound, np.empty(nodes))
+    search = Search(
+        scorer=scorer,
+        columns=columns,
+        allowed=allowed,
+        max_parents=max_parents,
+        dag=start,
+        gains=np.empty((nodes, nodes)),
+        is_bound=np.zeros((nodes, nodes), np.bool_),
+        ceiling=np.empty(nodes),
+        swap_gains=np.empty((nodes * swaps, nodes)),
+        swapped_out=np.empty((nodes * swaps, nodes), np.int64),
+        refused=np.zeros((nodes * cycles, nodes), np.uint8),
+        ties=BY_TAIL,
+    )
     for head in range(nodes):
         rescore(search, head, head)
     return search
@@ -39,10 +66,7 @@ def new_search(
 
 @compiled
 def _parent_columns(search: Search, head: int) -> Ints:
-    columns = np.empty(search.dag.in_degree[head], np.int64)
-    for place in range(len(columns)):
-        columns[place] = search.columns[search.dag.parents[head, place]]
-    return columns
+    return picked(search.columns, search.dag.parents[head, : search.dag.in_degree[head]])
 
 
 @compiled
@@ -63,10 +87,30 @@ def rescore(search: Search, head: int, fresh_rows: int) -> None:
             limit = gain_limit(scorer, columns[tail])
             is_bound[head, tail] = limit < 0
             gains[head, tail] = limit if limit < 0 else gain(scorer, columns[tail])
+    if len(search.swap_gains):
+        search.swap_gains[head].fill(-np.inf)
+    if len(search.refused):
+        search.refused[head].fill(0)
     for place in range(len(parents)):
+        parent = dag.parents[head, place]
         without = family_score(scorer, columns[head], minus(parents, parents[place]))
-        gains[head, dag.parents[head, place]] = without - score
+        gains[head, parent] = without - score
+        if len(search.swap_gains):
+            _score_swaps(search, head, parent)
     search.ceiling[head] = np.inf
+
+
+@kernel
+def _score_swaps(search: Search, head: int, parent: int) -> None:
+    """The scorer holds the family without that parent. Only swaps that gain are noted."""
+    deletion = search.gains[head, parent]
+    for tail, column in enumerate(search.columns):
+        if search.allowed[head, tail] and not search.dag.has_parent[head, tail]:
+            to_beat = max(search.swap_gains[head, tail], 0)
+            if deletion + gain_limit(search.scorer, column) > to_beat:
+                total = deletion + gain(search.scorer, column)
+                if total > to_beat:
+                    search.swap_gains[head, tail], search.swapped_out[head, tail] = total, parent
 
 
 @compiled

@@ -1,9 +1,8 @@
 """The graph with the best score, by integer programming as in GOBNILP (Cussens, 2011)."""
 
-import numpy as np
-
 from pgmbench.arrays import Bools
 from pgmbench.data.table import Table
+from pgmbench.search.climbing import every_pair
 from pgmbench.search.exact.branching import BranchAndCut
 from pgmbench.search.parent_sets import all_parent_sets, marks_of_choice
 from pgmbench.search.solution import Solution
@@ -21,8 +20,7 @@ def gobnilp(
     budget: float = 1.0,
 ) -> Solution:
     """The best-scoring DAG, by integer programming; or the best found within the budget."""
-    every_pair = ~np.eye(len(table.names), dtype=bool)
-    return best_within(scorer(table, score, ess), every_pair, max_parents, budget)
+    return best_within(scorer(table, score, ess), every_pair(table), max_parents, budget)
 
 
 def best_within(scores: Scorer, allowed: Bools, max_parents: int | None, budget: float) -> Solution:

@@ -83,7 +83,8 @@ def _undominated(
                     score = base + gain(scorer, pool[last])
                     if score > best + 1e-9:
                         kept.append(parents.copy())
-                        scores.append(best := score)
+                        scores.append(score)
+                        best = score
                 if size < most:
                     level[_rank(chosen, size, choose)] = best
             if not next_subset(places[:-1], size - 1, chosen):

@@ -1,0 +1,120 @@
+"""Score-based local learning (Niinimäki and Parviainen, 2012).
+
+Variables join a small set one at a time. After each, the best DAG on the set says who stays.
+"""
+
+import numpy as np
+
+from pgmbench.arrays import Bools, Floats, Ints
+from pgmbench.data.table import Table
+from pgmbench.graphs.triples import two_steps
+from pgmbench.jit import compiled
+from pgmbench.local.structures import LocalSets
+from pgmbench.search.climbing import parent_limit
+from pgmbench.search.ges import greedy_class
+from pgmbench.search.subsets import best_dag, restricted, with_variable
+from pgmbench.sets import members, nobody, picked, plus, ranked
+from pgmbench.stats.scores import Scorer, scorer
+from pgmbench.structs import struct
+
+
+def sll(
+    table: Table, *, ess: float = 1.0, max_parents: int | None = 5, exact_size: int = 20
+) -> LocalSets:
+    """SLL: keep the neighbours and spouses that the best BDeu DAG on a growing set gives.
+
+    An exact search costs twice as much for each variable, so `exact_size` is its work budget.
+    """
+    solver = _new_solver(scorer(table, "bdeu", ess), parent_limit(table, max_parents), exact_size)
+    neighbours = _neighbours(solver, len(table.names))
+    agreed = neighbours & neighbours.T
+    blankets = neighbours | _spouses(solver, agreed, two_steps(agreed, agreed) & ~agreed)
+    return LocalSets(neighbours, blankets, are_blankets=False, blankets=blankets)
+
+
+@struct
+class Solver:
+    scorer: Scorer
+    max_parents: int
+    exact_size: int  # larger sets are left to GES
+    columns: Ints  # the present set, the target first
+    joint: Floats  # the joint scores of as many of its first members as are known
+
+
+@compiled
+def _new_solver(scores: Scorer, max_parents: int, exact_size: int) -> Solver:
+    return Solver(scores, max_parents, exact_size, nobody(), np.zeros(1))
+
+
+@compiled
+def _solve_with(solver: Solver, variable: int) -> Bools:
+    """Add a variable to the set, and return the best graph on it."""
+    columns = solver.columns = plus(solver.columns, variable)
+    if len(columns) > solver.exact_size:
+        return _by_ges(solver)
+    for size in range(1, len(columns) + 1):
+        if len(solver.joint) < 1 << size:
+            solver.joint = with_variable(
+                solver.scorer, solver.joint, columns[:size], solver.max_parents
+            )
+    return best_dag(solver.joint, len(columns))
+
+
+@compiled
+def _by_ges(solver: Solver) -> Bools:
+    rising = ranked(np.arange(len(solver.columns)), solver.columns.astype(np.float64))
+    found = greedy_class(solver.scorer, picked(solver.columns, rising), solver.max_parents)
+    marks = np.zeros(found.shape, np.bool_)
+    for tail in range(len(found)):
+        for head in members(found[tail]):
+            marks[rising[tail], rising[head]] = True
+    return marks
+
+
+@compiled
+def _keep(solver: Solver, wanted: Bools) -> None:
+    places = members(wanted)
+    known = np.array([place for place in places if 1 << place < len(solver.joint)], np.int64)
+    solver.columns, solver.joint = picked(solver.columns, places), restricted(solver.joint, known)
+
+
+@compiled
+def _neighbours(solver: Solver, variables: int) -> Bools:
+    neighbours = np.zeros((variables, variables), np.bool_)
+    for target in range(variables):
+        solver.columns, solver.joint = plus(nobody(), target), np.zeros(1)
+        for variable in range(variables):
+            if variable != target:
+                graph = _solve_with(solver, variable)
+                _keep(
+                    solver,
+                    np.array([n == 0 or graph[0, n] or graph[n, 0] for n in range(len(graph))]),
+                )
+        for variable in solver.columns[1:]:
+            neighbours[target, variable] = True
+    return neighbours
+
+
+@compiled
+def _spouses(solver: Solver, neighbours: Bools, near: Bools) -> Bools:
+    """The neighbours stay in the set; the others, while they share a child with the target."""
+    spouses = np.zeros(near.shape, np.bool_)
+    for target in range(len(near)):
+        solver.columns, solver.joint = plus(nobody(), target), np.zeros(1)
+        for variable in members(neighbours[target]):
+            solver.columns = plus(solver.columns, variable)
+        fixed = len(solver.columns)
+        for variable in members(near[target]):
+            graph = _solve_with(solver, variable)
+            _keep(solver, np.array([n < fixed or _is_spouse(graph, n) for n in range(len(graph))]))
+        for variable in solver.columns[fixed:]:
+            spouses[target, variable] = True
+    return spouses
+
+
+@compiled
+def _is_spouse(graph: Bools, node: int) -> bool:
+    for child in range(len(graph)):
+        if graph[0, child] and graph[node, child] and not (graph[child, 0] or graph[child, node]):
+            return True
+    return False

@@ -1,0 +1,76 @@
+"""The tables of Vandel, Mangin and de Givry's slides: stochastic greedy search."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from pgmbench.metrics.significance import LEVEL, signed_rank_balance, wilcoxon
+from pgmbench.report.cells import Cell, Key, Results, tested
+from pgmbench.report.networks import network_rows, sizes_table
+from pgmbench.report.tables import Columns, Table, grid
+
+IDS = ["V.1", "V.2", "V.3", "sgs-mended"]
+_LEARNERS = {"sgs3": "SGS3", "lagd": "LAGD", "ges": "GES"}
+
+
+def plain_and_mended(results: Results) -> tuple[Results, Results]:
+    is_mended = results.rows["options"].str.contains('"mend": true')
+    return Results(results.rows[~is_mended]), Results(results.rows[is_mended])
+
+
+def tables(results: Results) -> Iterator[Table]:
+    plain, mended = plain_and_mended(results)
+    columns: Columns = {
+        (label, str(samples)): network._replace(samples=samples)
+        for (label, network), samples in product(
+            network_rows(results.networks).items(), (500, 5000)
+        )
+    }
+    yield sizes_table("V.1", results.networks)
+
+    rows = {
+        f"{_LEARNERS[one]} vs {_LEARNERS[other]}": Key(learner=one, metric=f"wilcoxon_vs_{other}")
+        for one, other in (("sgs3", "ges"), ("sgs3", "lagd"), ("lagd", "ges"))
+    }
+    caption = (
+        "Whether the first learner's BDeu is significantly higher (+) or lower (-) than the "
+        "second's, or neither (~), by Wilcoxon's signed-rank test at the 5% level."
+    )
+    yield grid("V.2", caption, rows, columns, partial(_sign, plain), corner="Learners")
+
+    def against_ges(key: Key) -> Cell:
+        return plain.cell(key, None if key.learner == "ges" else key._replace(learner="ges"))
+
+    rows = {name: Key(learner=learner, metric="hamming") for learner, name in _LEARNERS.items()}
+    caption = "Mean missing plus extra edges, directions ignored. The baseline is GES."
+    yield grid("V.3", caption, rows, columns, against_ges, corner="Learner")
+    yield _mending(plain, mended, columns)
+
+
+def _sign(results: Results, key: Key) -> Cell:
+    one = key._replace(metric="bdeu")
+    other = one._replace(learner=key.metric.removeprefix("wilcoxon_vs_"))
+    ours, theirs = results.by_seed(one), results.by_seed(other)
+    differences = np.array([ours[seed] - theirs[seed] for seed in ours if seed in theirs])
+    if not len(differences):
+        return results.cell(other if ours else one)  # which says why
+    p = wilcoxon(differences)
+    mark = "~" if p >= LEVEL else "+" if signed_rank_balance(differences) > 0 else "-"
+    pairs = len(differences)
+    return Cell(runs=pairs, planned=results.cell(one).planned, mark=mark, pairs=pairs, p=p)
+
+
+def _mending(plain: Results, mended: Results, columns: Columns) -> Table:
+    rows: dict[str, list[Cell | str]] = {}
+    for metric, name in {"hamming": "Edge errors", "shd": "SHD", "bdeu": "BDeu per sample"}.items():
+        keys = [key._replace(learner="sgs3", metric=metric) for key in columns.values()]
+        rows[f"{name}, SGS3"] = [plain.cell(key) for key in keys]
+        rows[f"{name}, mended"] = [tested(mended, key, plain, key) for key in keys]
+        rows[f"{name}, GES"] = [plain.cell(key._replace(learner="ges")) for key in keys]
+    caption = (
+        "Means before and after mending, which is our rule and not the slides': an order search "
+        "within the skeleton that SGS3 found. The baseline is SGS3."
+    )
+    return Table("sgs-mended", caption, "Measure", list(columns), rows, decimals=2)

@@ -1,0 +1,88 @@
+"""Best order score search (Andrews, Ramsey, Sanchez-Romero, Camchong and Kummerfeld, 2023)."""
+
+import numpy as np
+
+from pgmbench.arrays import Bools, Ints
+from pgmbench.data.table import Table
+from pgmbench.graphs.cpdag import cpdag
+from pgmbench.jit import compiled
+from pgmbench.search.climbing import every_pair, parent_limit
+from pgmbench.search.dag import dag_of, parents_first
+from pgmbench.search.grow_shrink import Trees, new_trees, parents_given, score_given
+from pgmbench.search.total import total_score
+from pgmbench.sets import minus
+from pgmbench.stats.scores import Scorer, scorer
+
+_LEAST_GAIN = 1e-6
+
+
+def boss(
+    table: Table,
+    *,
+    score: str = "bdeu",
+    ess: float = 1.0,
+    max_parents: int | None = None,
+    restarts: int = 1,
+    seed: int = 1,
+) -> Bools:
+    """BOSS: move each variable to its best place in an order; parents come from before it.
+
+    The first search starts from the order of the columns, and later ones from random orders.
+    """
+    scores, nodes = scorer(table, score, ess), len(table.names)
+    trees = new_trees(scores, every_pair(table), parent_limit(table, max_parents))
+    random = np.random.default_rng(seed)
+    orders = (random.permutation(nodes) if run else np.arange(nodes) for run in range(restarts))
+    dags = (search_orders(trees, order) for order in orders)
+    return cpdag(max(dags, key=lambda dag: total_score(scores, dag)))
+
+
+def mended(scores: Scorer, dag: Bools, max_parents: int) -> Bools:
+    """Our rule for the extra edges of a greedy search: BOSS within the graph's own skeleton.
+
+    A child placed before its parents forces an edge between them, which no single move removes.
+    Moving the child later in the order does. The result is kept only if it scores higher.
+    """
+    other = search_orders(new_trees(scores, dag | dag.T, max_parents), parents_first(dag_of(dag)))
+    return other if total_score(scores, other) > total_score(scores, dag) + _LEAST_GAIN else dag
+
+
+@compiled
+def search_orders(trees: Trees, order: Ints) -> Bools:
+    improved = True
+    while improved:
+        improved = False
+        for node in order.copy():
+            improved |= _move_to_best_place(trees, order, node)
+    marks, before = np.zeros((len(order), len(order)), np.bool_), np.zeros(len(order), np.bool_)
+    for node in order:
+        for parent in parents_given(trees, node, before):
+            marks[parent, node] = True
+        before[node] = True
+    return marks
+
+
+@compiled
+def _move_to_best_place(trees: Trees, order: Ints, node: int) -> bool:
+    """Slide the node from first place to last. Each node that it passes loses it as a parent."""
+    others, before = minus(order, node), np.zeros(len(order), np.bool_)
+    passed, best, best_place, present = 0.0, -np.inf, 0, 0.0
+    for place in range(len(order)):
+        total = passed + score_given(trees, node, before)
+        if total > best + _LEAST_GAIN:
+            best, best_place = total, place
+        if order[place] == node:
+            present = total
+        if place < len(others):
+            other = others[place]
+            if trees.allowed[other, node]:
+                before[node] = True
+                passed -= score_given(trees, other, before)
+                before[node] = False
+                passed += score_given(trees, other, before)
+            before[other] = True
+    if best <= present + _LEAST_GAIN:
+        return False
+    for place in range(len(order)):
+        order[place] = node if place == best_place else others[place - (place > best_place)]
+    return True
