@@ -138,6 +138,13 @@ experiments:
         max_parents: 5
         mend: [false, true]
         candidates: dependent
+  sgs-pigs-unfiltered: # the filter forbids the very edges that the slides show as extra
+    <<: *sgs
+    report: sgs-unfiltered
+    networks: pigs
+    seeds: 20
+    methods:
+      - {learner: [sgs3, ges], restarts: 10, max_parents: 5, mend: [false, true]}
   sgs-restarts:
     target: sgs
     report: sgs-restarts

@@ -10,6 +10,7 @@ from pgmbench.data.table import encode
 from pgmbench.local import conversion, mmpc
 from pgmbench.local.gs import gs
 from pgmbench.local.iamb import iamb
+from pgmbench.local.structures import LocalSets
 from pgmbench.local.symc import symc
 from pgmbench.local.symg import symg
 from pgmbench.local.symmetry import asymmetric_pairs
@@ -120,6 +121,23 @@ def test_symc(learner, seed):
 
     assert len(pairs) > 0
     assert symc(table, sets, pairs).keep.tolist() == [keeps(*pair) for pair in pairs]
+
+
+@cases
+def test_symc_on_blankets_once_the_neighbours_are_known(seed):
+    table, data = case(seed)
+    found = mmpc.mmpc(table).members
+    adjacent, pairs = found | found.T, np.argwhere(np.triu(~(found | found.T), 1))
+    near = as_sets(adjacent)
+
+    def keeps(k, j):
+        common = near[k] & near[j]
+        return bool(common) and any(data.p(k, j, s) <= ALPHA for s in oracles.subsets(common))
+
+    sets = LocalSets(found, found, are_blankets=True, neighbours=adjacent)
+    assert symc(table, sets, np.ascontiguousarray(pairs)).keep.tolist() == [
+        keeps(*p) for p in pairs
+    ]
 
 
 @pytest.mark.parametrize("learner", [iamb, mmpc.mmpc_2018])

@@ -35,6 +35,7 @@ REPORT_NAMES = (
     "column-order",
     "cross",
     "sgs",
+    "sgs-unfiltered",
     "sgs-restarts",
 )
 _OUR_FOLDERS = ("tables", "figures", "logs", "store", "reference", "replication.csv")

@@ -41,6 +41,11 @@ REPORTS = {
     "sgs": Report(
         slides.tables, slides.IDS, {"sgs-pigs": "slides_figures:learned_against_true"}, True
     ),
+    "sgs-unfiltered": Report(
+        slides.unfiltered,
+        ["sgs-mended-unfiltered"],
+        {"sgs-pigs-unfiltered": "slides_figures:learned_against_true"},
+    ),
     "sgs-restarts": Report(
         lambda _: (),
         [],

@@ -15,19 +15,22 @@ IDS = ["V.1", "V.2", "V.3", "sgs-mended"]
 _LEARNERS = {"sgs3": "SGS3", "lagd": "LAGD", "ges": "GES"}
 
 
-def plain_and_mended(results: Results) -> tuple[Results, Results]:
+def _plain_and_mended(results: Results) -> tuple[Results, Results]:
     is_mended = results.rows["options"].str.contains('"mend": true')
     return Results(results.rows[~is_mended]), Results(results.rows[is_mended])
 
 
+def _columns(results: Results) -> Columns:
+    networks = network_rows(results.networks)
+    return {(n, str(s)): networks[n]._replace(samples=s) for n, s in product(networks, (500, 5000))}
+
+
+def unfiltered(results: Results) -> Iterator[Table]:
+    yield _mending("sgs-mended-unfiltered", results)
+
+
 def tables(results: Results) -> Iterator[Table]:
-    plain, mended = plain_and_mended(results)
-    columns: Columns = {
-        (label, str(samples)): network._replace(samples=samples)
-        for (label, network), samples in product(
-            network_rows(results.networks).items(), (500, 5000)
-        )
-    }
+    plain, columns = _plain_and_mended(results)[0], _columns(results)
     yield sizes_table("V.1", results.networks)
 
     rows = {
@@ -46,7 +49,7 @@ def tables(results: Results) -> Iterator[Table]:
     rows = {name: Key(learner=learner, metric="hamming") for learner, name in _LEARNERS.items()}
     caption = "Mean missing plus extra edges, directions ignored. The baseline is GES."
     yield grid("V.3", caption, rows, columns, against_ges, corner="Learner")
-    yield _mending(plain, mended, columns)
+    yield _mending("sgs-mended", results)
 
 
 def _sign(results: Results, key: Key) -> Cell:
@@ -62,7 +65,8 @@ def _sign(results: Results, key: Key) -> Cell:
     return Cell(runs=pairs, planned=results.cell(one).planned, mark=mark, pairs=pairs, p=p)
 
 
-def _mending(plain: Results, mended: Results, columns: Columns) -> Table:
+def _mending(id: str, results: Results) -> Table:
+    (plain, mended), columns = _plain_and_mended(results), _columns(results)
     rows: dict[str, list[Cell | str]] = {}
     for metric, name in {"hamming": "Edge errors", "shd": "SHD", "bdeu": "BDeu per sample"}.items():
         keys = [key._replace(learner="sgs3", metric=metric) for key in columns.values()]
@@ -73,4 +77,4 @@ def _mending(plain: Results, mended: Results, columns: Columns) -> Table:
         "Means before and after mending, which is our rule and not the slides': an order search "
         "within the skeleton that SGS3 found. The baseline is SGS3."
     )
-    return Table("sgs-mended", caption, "Measure", list(columns), rows, decimals=2)
+    return Table(id, caption, "Measure", list(columns), rows, decimals=2)

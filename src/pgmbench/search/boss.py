@@ -8,12 +8,14 @@ from pgmbench.graphs.cpdag import cpdag
 from pgmbench.jit import compiled
 from pgmbench.search.climbing import every_pair, parent_limit
 from pgmbench.search.dag import dag_of, parents_first
+from pgmbench.search.ges import class_scorer, thinned
 from pgmbench.search.grow_shrink import Trees, new_trees, parents_given, score_given
 from pgmbench.search.total import total_score
 from pgmbench.sets import minus
-from pgmbench.stats.scores import Scorer, scorer
+from pgmbench.stats.scores import Scorer
 
 _LEAST_GAIN = 1e-6
+_IDLE_SEARCHES = 5
 
 
 def boss(
@@ -28,23 +30,33 @@ def boss(
     """BOSS: move each variable to its best place in an order; parents come from before it.
 
     The first search starts from the order of the columns, and later ones from random orders.
+    GES's backward phase comes last, as large samples would not otherwise give the true graph.
     """
-    scores, nodes = scorer(table, score, ess), len(table.names)
+    scores, nodes = class_scorer(table, score, ess), len(table.names)
     trees = new_trees(scores, every_pair(table), parent_limit(table, max_parents))
     random = np.random.default_rng(seed)
     orders = (random.permutation(nodes) if run else np.arange(nodes) for run in range(restarts))
     dags = (search_orders(trees, order) for order in orders)
-    return cpdag(max(dags, key=lambda dag: total_score(scores, dag)))
+    return thinned(scores, cpdag(max(dags, key=lambda dag: total_score(scores, dag))))
 
 
-def mended(scores: Scorer, dag: Bools, max_parents: int) -> Bools:
+def mended(scores: Scorer, dag: Bools, max_parents: int, random: np.random.Generator) -> Bools:
     """Our rule for the extra edges of a greedy search: BOSS within the graph's own skeleton.
 
     A child placed before its parents forces an edge between them, which no single move removes.
-    Moving the child later in the order does. The result is kept only if it scores higher.
+    Moving the child later in the order does. Searches start from random topological orders of
+    the best graph so far, until several in a row gain nothing. The score never falls.
     """
-    other = search_orders(new_trees(scores, dag | dag.T, max_parents), parents_first(dag_of(dag)))
-    return other if total_score(scores, other) > total_score(scores, dag) + _LEAST_GAIN else dag
+    trees, best, idle = new_trees(scores, dag | dag.T, max_parents), total_score(scores, dag), 0
+    while idle < _IDLE_SEARCHES:
+        shuffled = random.permutation(len(dag))
+        order = shuffled[parents_first(dag_of(dag[np.ix_(shuffled, shuffled)]))]
+        other = search_orders(trees, order)
+        score = total_score(scores, other)
+        idle = 0 if score > best + _LEAST_GAIN else idle + 1
+        if score > best - _LEAST_GAIN:
+            dag, best = other, max(score, best)
+    return dag
 
 
 @compiled

@@ -7,6 +7,7 @@ import numpy as np
 from pgmbench.arrays import Bools, Floats, Ints
 from pgmbench.data.table import Table
 from pgmbench.errors import InputError
+from pgmbench.graphs.triples import skeleton_of
 from pgmbench.jit import compiled
 from pgmbench.search.climbing import parent_limit
 from pgmbench.search.equivalence import (
@@ -30,7 +31,7 @@ def ges(
 ) -> Bools:
     """GES: insert edges into an equivalence class while that gains, then delete them likewise."""
     columns, most = np.arange(len(table.names)), parent_limit(table, max_parents)
-    return greedy_class(_scorer(table, score, ess), columns, most)
+    return greedy_class(class_scorer(table, score, ess), columns, most)
 
 
 def fges(
@@ -42,7 +43,7 @@ def fges(
     structure_prior: float = 1.0,
 ) -> Bools:
     """FGES: GES with a prior for sparse graphs, on dependent pairs and then on close ones."""
-    scores, nodes = _scorer(table, score, ess), len(table.names)
+    scores, nodes = class_scorer(table, score, ess), len(table.names)
     # Each other node is a parent with probability structure_prior / (nodes - 1).
     odds_against = (nodes - 1 - structure_prior) / structure_prior if structure_prior else 1
     arc_cost = math.log(max(odds_against, 1))
@@ -50,10 +51,10 @@ def fges(
     return _two_rounds(state, gaining_pairs(scores, nodes, arc_cost))
 
 
-def _scorer(table: Table, score: str, ess: float) -> Scorer:
+def class_scorer(table: Table, score: str, ess: float) -> Scorer:
     if score not in ("bic", "bdeu"):
         raise InputError(
-            f"{score} differs between equivalent graphs; ges and fges take bic or bdeu"
+            f"{score} differs between equivalent graphs; this learner takes bic or bdeu"
         )
     return scorer(table, score, ess)
 
@@ -62,6 +63,15 @@ def _scorer(table: Table, score: str, ess: float) -> Scorer:
 def greedy_class(scores: Scorer, columns: Ints, max_parents: int) -> Bools:
     state = empty_class(scores, columns, max_parents, 0.0)
     _forward(state, np.ones(state.marks.shape, np.bool_), False)
+    _backward(state)
+    return state.marks
+
+
+@compiled
+def thinned(scores: Scorer, marks: Bools) -> Bools:
+    """A CPDAG after the backward phase alone."""
+    state = empty_class(scores, np.arange(len(marks)), len(marks), 0.0)
+    state.marks, state.adjacent = marks, skeleton_of(marks)
     _backward(state)
     return state.marks
 

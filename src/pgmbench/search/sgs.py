@@ -52,7 +52,7 @@ def _variant(swaps: bool, cycles: bool, summary: str) -> Callable[..., Solution]
             return Solution(marks, moves=tuple(moves.tolist()))
 
         best = max(map(run, range(restarts)), key=lambda found: total_score(scores, found.marks))
-        return best._replace(marks=mended(scores, best.marks, most)) if mend else best
+        return best._replace(marks=mended(scores, best.marks, most, random)) if mend else best
 
     sgs.__doc__ = summary
     return sgs
