@@ -65,4 +65,4 @@ STEPS = {
 # In the workflow, these get a job for each seed.
 SLOW = {"gobnilp", "asobs"}
 
-DEFAULTS = {"learner": "tabu", "correction": "and", "orientation": "greedy"}
+DEFAULTS = {"learner": "fges", "correction": "and", "orientation": "greedy"}
