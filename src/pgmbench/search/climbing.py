@@ -40,7 +40,11 @@ def search_within(
 
 
 def every_pair(table: Table) -> Bools:
-    return ~np.eye(len(table.names), dtype=bool)
+    """But for constant columns, whose arcs would cost nothing and mean nothing."""
+    varies = table.arity > 1
+    pairs = np.logical_and.outer(varies, varies)
+    np.fill_diagonal(pairs, False)
+    return pairs
 
 
 def parent_limit(table: Table, max_parents: int | None) -> int:
