@@ -49,15 +49,21 @@ def _compile(function: Function, counts_references: bool) -> Function:
     finally:
         numba.config.CACHE_DIR = users_folder
     if not numba.config.DISABLE_JIT:
-        dispatcher.compile = _one_at_a_time(dispatcher.compile)
+        dispatcher.compile = _one_at_a_time(dispatcher.compile, folder)
     return cast(Function, dispatcher)
 
 
-def _one_at_a_time(compile_for: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """Numba takes no lock on its cache, and jobs that start together would all compile."""
+def _one_at_a_time(compile_for: Callable[[Any], Any], folder: Path) -> Callable[[Any], Any]:
+    """Numba takes no lock on its cache, and jobs that start together would all compile.
+
+    A module waits only for those that it imports, so these locks cannot deadlock.
+    """
 
     def locked(signature: tuple[types.Type, ...]) -> Any:
-        lock, notice = _lock(os.getpid()), event.install_listener("numba:compile", _Notice())
+        lock, notice = (
+            _lock(folder, os.getpid()),
+            event.install_listener("numba:compile", _Notice()),
+        )
         with global_compiler_lock, lock, notice:
             # Otherwise each constant passed as an argument gets a version of its own.
             return compile_for(tuple(map(types.unliteral, signature)))
@@ -66,11 +72,11 @@ def _one_at_a_time(compile_for: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 @cache
-def _lock(process: int) -> Any:
+def _lock(folder: Path, process: int) -> Any:
     """A forked process needs a lock object of its own."""
     from filelock import FileLock
 
-    return FileLock(CACHE / "compiled" / "lock")
+    return FileLock(folder / "lock")
 
 
 class _Notice(event.Listener):
