@@ -146,3 +146,11 @@ def test_sll_recovers_graphs_and_blankets_from_large_samples(exact_size):
         sets = sll(encode(frame), exact_size=exact_size)
         assert (sets.members & sets.members.T == dag | dag.T).all()
         assert (sets.blankets & sets.blankets.T == blankets_of(dag)).all()
+
+
+@pytest.mark.parametrize("learner", ["ges", "fges", "boss", "lagd", "sgs3"])
+def test_columns_that_never_vary_stay_alone(learner):
+    unvarying = {f"same{i}": pd.Categorical(["x"] * 500, ["x", "y"]) for i in range(40)}
+    data = oracles.sample("asia", 500).assign(**unvarying)
+    assert not pgmbench.learn(data, learner).marks[8:].any()
+    assert not pgmbench.learn(data, learner).marks[:, 8:].any()

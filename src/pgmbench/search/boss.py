@@ -6,7 +6,7 @@ from pgmbench.arrays import Bools, Ints
 from pgmbench.data.table import Table
 from pgmbench.graphs.cpdag import cpdag
 from pgmbench.jit import compiled
-from pgmbench.search.climbing import every_pair, parent_limit
+from pgmbench.search.climbing import parent_limit, varying_pairs
 from pgmbench.search.dag import dag_of, parents_first
 from pgmbench.search.ges import class_scorer, thinned
 from pgmbench.search.grow_shrink import Trees, new_trees, parents_given, score_given
@@ -33,7 +33,7 @@ def boss(
     GES's backward phase comes last, as large samples would not otherwise give the true graph.
     """
     scores, nodes = class_scorer(table, score, ess), len(table.names)
-    trees = new_trees(scores, every_pair(table), parent_limit(table, max_parents))
+    trees = new_trees(scores, varying_pairs(table), parent_limit(table, max_parents))
     random = np.random.default_rng(seed)
     orders = (random.permutation(nodes) if run else np.arange(nodes) for run in range(restarts))
     dags = (search_orders(trees, order) for order in orders)

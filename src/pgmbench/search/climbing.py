@@ -40,9 +40,18 @@ def search_within(
 
 
 def every_pair(table: Table) -> Bools:
-    """But for constant columns, whose arcs would cost nothing and mean nothing."""
-    varies = table.arity > 1
-    pairs = np.logical_and.outer(varies, varies)
+    """But for columns of one state, whose arcs would cost nothing and mean nothing."""
+    return _pairs_among(table.arity > 1)
+
+
+def varying_pairs(table: Table) -> Bools:
+    """Nor columns that show only one of their states. They tell nothing, but as parents they thin
+    BDeu's prior, which rewards that wherever a child is predictable, and without end."""
+    return _pairs_among(table.codes.min(axis=1) < table.codes.max(axis=1))
+
+
+def _pairs_among(wanted: Bools) -> Bools:
+    pairs = np.logical_and.outer(wanted, wanted)
     np.fill_diagonal(pairs, False)
     return pairs
 

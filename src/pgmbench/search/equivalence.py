@@ -89,11 +89,18 @@ def rate_insertions(state: Class, head: int, tails: Ints, gains: Floats) -> None
 @kernel
 def _rate(state: Class, head: int, clique: Ints, tails: Ints, common: Ints, gains: Floats) -> None:
     for place, tail in enumerate(tails):
-        if tail != head and not state.adjacent[head, tail]:
+        if tail != head and not state.adjacent[head, tail] and _both_vary(state, tail, head):
             if _adjacent_among(state.adjacent, tail, clique) == common[place]:
                 if gain_limit(state.scorer, state.columns[tail]) - state.arc_cost > gains[tail]:
                     more = gain(state.scorer, state.columns[tail]) - state.arc_cost
                     gains[tail] = max(gains[tail], more)
+
+
+@kernel
+def _both_vary(state: Class, tail: int, head: int) -> bool:
+    """BDeu would join columns that never vary into cliques whose subsets cannot be listed."""
+    entropy = state.scorer.likelihood.entropy
+    return entropy[state.columns[tail]] > 0 and entropy[state.columns[head]] > 0
 
 
 @compiled

@@ -5,7 +5,7 @@ import numpy as np
 from pgmbench.arrays import Bools, Ints
 from pgmbench.data.table import Table
 from pgmbench.jit import compiled
-from pgmbench.search.climbing import climb, every_pair, search_within
+from pgmbench.search.climbing import climb, search_within, varying_pairs
 from pgmbench.search.gains import BY_HEAD, Search
 from pgmbench.search.moves import (
     NO_MOVE,
@@ -37,7 +37,8 @@ def lagd(
     """
 
     def in_order(order: Ints) -> Bools:
-        search = search_within(table.reordered(order), every_pair(table), score, ess, max_parents)
+        shuffled = table.reordered(order)
+        search = search_within(shuffled, varying_pairs(shuffled), score, ess, max_parents)
         back = np.argsort(order)
         return np.ascontiguousarray(look_ahead(search, directions)[back][:, back])
 

@@ -14,7 +14,7 @@ from pgmbench.data.table import Table
 from pgmbench.jit import compiled
 from pgmbench.search.boss import mended
 from pgmbench.search.chow_liu import chow_liu
-from pgmbench.search.climbing import every_pair, parent_limit
+from pgmbench.search.climbing import parent_limit, varying_pairs
 from pgmbench.search.dag import dag_of, marks_of
 from pgmbench.search.gains import Search, new_search
 from pgmbench.search.moves import ADD, NO_MOVE, arcs_of, best_move, change, closes_cycle
@@ -42,7 +42,9 @@ def _variant(swaps: bool, cycles: bool, summary: str) -> Callable[..., Solution]
     ) -> Solution:
         scores, most = scorer(table, score, ess), parent_limit(table, max_parents)
         nodes, random = len(table.names), np.random.default_rng(seed)
-        allowed = every_pair(table) if candidates == "all" else gaining_pairs(scores, nodes, 0.0)
+        allowed = varying_pairs(table)
+        if candidates == "dependent":
+            allowed &= gaining_pairs(scores, nodes, 0.0)
         fixed = chow_liu(table) & allowed if start == "tree" and most else np.zeros_like(allowed)
 
         def run(_: int) -> Solution:
