@@ -129,6 +129,8 @@ experiments:
     seeds: 100
     methods:
       - {learner: [sgs3, lagd, ges], restarts: 10, max_parents: 5, mend: [false, true]}
+      # The slides give no settings for their GES. These were chosen for their fit.
+      - &slides-ges {learner: ges, max_parents: 5, ess: 10, structure_prior: 1}
   sgs-pigs:
     <<: *sgs
     networks: pigs
@@ -138,6 +140,7 @@ experiments:
         max_parents: 5
         mend: [false, true]
         candidates: dependent
+      - *slides-ges
   sgs-pigs-unfiltered: # the filter forbids the very edges that the slides show as extra
     <<: *sgs
     report: sgs-unfiltered

@@ -63,7 +63,7 @@ def _solve_with(solver: Solver, variable: int) -> Bools:
 @compiled
 def _by_ges(solver: Solver) -> Bools:
     rising = ranked(np.arange(len(solver.columns)), solver.columns.astype(np.float64))
-    found = greedy_class(solver.scorer, picked(solver.columns, rising), solver.max_parents)
+    found = greedy_class(solver.scorer, picked(solver.columns, rising), solver.max_parents, 0.0)
     marks = np.zeros(found.shape, np.bool_)
     for tail in range(len(found)):
         for head in members(found[tail]):

@@ -42,7 +42,7 @@ OPTIONS = {
     ),
     "structure_prior": Option(
         Annotated[float, Interval(ge=0, le=1e6)],
-        "Parents that FGES expects of a node; 0 for no prior on graphs.",
+        "Parents that GES and FGES expect of a node; 0 for no prior on graphs.",
     ),
     "exact_size": Option(
         Annotated[int, Interval(ge=0, le=24)], "Largest set that SLL solves exactly, not by GES."

@@ -27,11 +27,17 @@ from pgmbench.stats.scores import Scorer, scorer
 
 
 def ges(
-    table: Table, *, score: str = "bdeu", ess: float = 1.0, max_parents: int | None = None
+    table: Table,
+    *,
+    score: str = "bdeu",
+    ess: float = 1.0,
+    max_parents: int | None = None,
+    structure_prior: float = 0.0,
 ) -> Bools:
     """GES: insert edges into an equivalence class while that gains, then delete them likewise."""
-    columns, most = np.arange(len(table.names)), parent_limit(table, max_parents)
-    return greedy_class(class_scorer(table, score, ess), columns, most)
+    nodes, most = len(table.names), parent_limit(table, max_parents)
+    arc_cost = _arc_cost(nodes, structure_prior)
+    return greedy_class(class_scorer(table, score, ess), np.arange(nodes), most, arc_cost)
 
 
 def fges(
@@ -44,11 +50,15 @@ def fges(
 ) -> Bools:
     """FGES: GES with a prior for sparse graphs, on dependent pairs and then on close ones."""
     scores, nodes = class_scorer(table, score, ess), len(table.names)
-    # Each other node is a parent with probability structure_prior / (nodes - 1).
-    odds_against = (nodes - 1 - structure_prior) / structure_prior if structure_prior else 1
-    arc_cost = math.log(max(odds_against, 1))
+    arc_cost = _arc_cost(nodes, structure_prior)
     state = empty_class(scores, np.arange(nodes), parent_limit(table, max_parents), arc_cost)
     return _two_rounds(state, gaining_pairs(scores, nodes, arc_cost))
+
+
+def _arc_cost(nodes: int, structure_prior: float) -> float:
+    """Each other node is a parent with probability structure_prior / (nodes - 1)."""
+    odds_against = (nodes - 1 - structure_prior) / structure_prior if structure_prior else 1
+    return math.log(max(odds_against, 1))
 
 
 def class_scorer(table: Table, score: str, ess: float) -> Scorer:
@@ -60,8 +70,8 @@ def class_scorer(table: Table, score: str, ess: float) -> Scorer:
 
 
 @compiled
-def greedy_class(scores: Scorer, columns: Ints, max_parents: int) -> Bools:
-    state = empty_class(scores, columns, max_parents, 0.0)
+def greedy_class(scores: Scorer, columns: Ints, max_parents: int, arc_cost: float) -> Bools:
+    state = empty_class(scores, columns, max_parents, arc_cost)
     _forward(state, np.ones(state.marks.shape, np.bool_), False)
     _backward(state)
     return state.marks
