@@ -1,23 +1,38 @@
 """The tables of Vandel, Mangin and de Givry's slides: stochastic greedy search."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from pgmbench.metrics.significance import LEVEL, signed_rank_balance, wilcoxon
 from pgmbench.report.cells import Cell, Key, Results, tested
 from pgmbench.report.networks import network_rows, sizes_table
 from pgmbench.report.tables import Columns, Table, grid
 
-IDS = ["V.1", "V.2", "V.3", "sgs-mended"]
+IDS = ["V.1", "V.2", "V.3", "sgs-plain-ges", "sgs-mended"]
 _LEARNERS = {"sgs3": "SGS3", "lagd": "LAGD", "ges": "GES"}
+_FITTED = " GES searches with the settings that fit the slides, not with the plain BDeu."
+
+
+def _with(results: Results, option: str) -> pd.Series:
+    return results.rows["options"].str.contains(option, regex=False)
 
 
 def _plain_and_mended(results: Results) -> tuple[Results, Results]:
-    is_mended = results.rows["options"].str.contains('"mend": true')
-    return Results(results.rows[~is_mended]), Results(results.rows[is_mended])
+    """Both without the GES that has a prior on graphs."""
+    is_mended, has_prior = _with(results, '"mend": true'), _with(results, "structure_prior")
+    return Results(results.rows[~is_mended & ~has_prior]), Results(results.rows[is_mended])
+
+
+def _as_in_slides(results: Results) -> Results:
+    """With that GES, if it was run, in place of the plain one."""
+    has_prior = _with(results, "structure_prior")
+    replaced = (results.rows["learner"] == "ges") & ~has_prior & has_prior.any()
+    return Results(results.rows[~_with(results, '"mend": true') & ~replaced])
 
 
 def _columns(results: Results) -> Columns:
@@ -30,7 +45,7 @@ def unfiltered(results: Results) -> Iterator[Table]:
 
 
 def tables(results: Results) -> Iterator[Table]:
-    plain, columns = _plain_and_mended(results)[0], _columns(results)
+    theirs, columns = _as_in_slides(results), _columns(results)
     yield sizes_table("V.1", results.networks)
 
     rows = {
@@ -41,14 +56,17 @@ def tables(results: Results) -> Iterator[Table]:
         "Whether the first learner's BDeu is significantly higher (+) or lower (-) than the "
         "second's, or neither (~), by Wilcoxon's signed-rank test at the 5% level."
     )
-    yield grid("V.2", caption, rows, columns, partial(_sign, plain), corner="Learners")
+    yield grid("V.2", caption + _FITTED, rows, columns, partial(_sign, theirs), corner="Learners")
+    sign = partial(_sign, _plain_and_mended(results)[0])
+    caption += " Here GES maximises the same score as the others."
+    yield replace(grid("sgs-plain-ges", caption, rows, columns, sign, corner="Learners"), cells={})
 
     def against_ges(key: Key) -> Cell:
-        return plain.cell(key, None if key.learner == "ges" else key._replace(learner="ges"))
+        return theirs.cell(key, None if key.learner == "ges" else key._replace(learner="ges"))
 
     rows = {name: Key(learner=learner, metric="hamming") for learner, name in _LEARNERS.items()}
     caption = "Mean missing plus extra edges, directions ignored. The baseline is GES."
-    yield grid("V.3", caption, rows, columns, against_ges, corner="Learner")
+    yield grid("V.3", caption + _FITTED, rows, columns, against_ges, corner="Learner")
     yield _mending("sgs-mended", results)
 
 
