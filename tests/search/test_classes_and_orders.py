@@ -148,7 +148,7 @@ def test_sll_recovers_graphs_and_blankets_from_large_samples(exact_size):
         assert (sets.blankets & sets.blankets.T == blankets_of(dag)).all()
 
 
-@pytest.mark.parametrize("learner", ["ges", "fges", "boss", "lagd", "sgs3"])
+@pytest.mark.parametrize("learner", ["ges", "fges", "boss", "lagd", "fastchc", "sgs3"])
 def test_columns_that_never_vary_stay_alone(learner):
     unvarying = {f"same{i}": pd.Categorical(["x"] * 500, ["x", "y"]) for i in range(40)}
     data = oracles.sample("asia", 500).assign(**unvarying)

@@ -6,7 +6,7 @@ from pgmbench.arrays import Bools
 from pgmbench.data.table import Table
 from pgmbench.graphs.paths import reaches
 from pgmbench.jit import compiled, kernel
-from pgmbench.search.climbing import every_pair, search_within
+from pgmbench.search.climbing import search_within, varying_pairs
 from pgmbench.search.dag import marks_of
 from pgmbench.search.gains import Search, rescore
 from pgmbench.search.moves import ADD, NO_MOVE, REVERSE, best_move, make_move
@@ -16,7 +16,7 @@ def fastchc(
     table: Table, *, score: str = "bdeu", ess: float = 10.0, max_parents: int | None = None
 ) -> Bools:
     """Hill climbing that stops trying a pair once joining it would lose, until an arc nears it."""
-    return _climb(search_within(table, every_pair(table), score, ess, max_parents))
+    return _climb(search_within(table, varying_pairs(table), score, ess, max_parents))
 
 
 @compiled
