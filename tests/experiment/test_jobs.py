@@ -1,4 +1,5 @@
 import ctypes
+import faulthandler
 import os
 import signal
 import time
@@ -114,6 +115,11 @@ def spin():
     return total
 
 
+def crash():
+    faulthandler.disable()  # or pytest prints this as if the test run had crashed
+    ctypes.string_at(0)
+
+
 def hoard():
     kept = np.ones(2_200_000_000 // 8)
     time.sleep(30)
@@ -124,7 +130,7 @@ def hoard():
     ("fault", "limits", "status", "cause"),
     [
         (lambda: 1 / 0, {}, "error", "ZeroDivisionError: division by zero"),
-        (lambda: ctypes.string_at(0), {}, "error", "the worker ended with SIGSEGV"),
+        (crash, {}, "error", "the worker ended with SIGSEGV"),
         (spin, {"seconds": 1}, "timeout", "took more than 1 s"),
         (hoard, {}, "out-of-memory", "used more than 2000 MB"),
         (lambda: np.ones(1 << 50), {}, "out-of-memory", "an allocation was refused"),
