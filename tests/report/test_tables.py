@@ -101,6 +101,12 @@ def test_the_three_forms(tmp_path):
     assert r"Half is 50\%. Each cell rests on 3 runs, or on as many as" in latex
 
 
+def test_signs_and_wild_scores_are_legible_in_latex(tmp_path):
+    cells = [Cell(planned=3, mark="~"), Cell(planned=3, mark="-"), Cell(-102_814_000, 1, 3, 3)]
+    write_table(replace(TABLE, rows={"x": cells}), tmp_path)
+    assert r"x & $\sim$ & $-$ & $-$1.0e8 \\" in (tmp_path / "9.9.tex").read_text()
+
+
 def test_runs_that_spent_their_budget_are_marked_with_their_gap(tmp_path):
     rows = results(AND=[1, 2, 3]).rows.assign(unproved=[False, True, True], gap=[0, 7.5, 2])
     write_table(replace(TABLE, rows={"x": [cell(Results(rows), "and", "shd")] * 3}), tmp_path)

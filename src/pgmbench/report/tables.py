@@ -107,7 +107,10 @@ def _body(table: Table, markup: _Markup) -> list[list[str]]:
     def styled(cell: Cell | str) -> str:
         if isinstance(cell, str):
             return markup.escape(cell)
-        text = _number(cell, table.decimals).replace("-", markup.minus) or "-"
+        text = _number(cell, table.decimals)
+        if table.decimals and abs(cell.value) >= 1e5:  # one wild score would shrink a whole table
+            text = f"{cell.value:.1e}".replace("e+0", "e").replace("e+", "e")
+        text = markup.escape(text).replace("-", markup.minus) or "-"
         if cell.verdict in ("better", "worse"):
             text = getattr(markup, cell.verdict) % text
         elif cell.verdict == "constant":
@@ -145,7 +148,7 @@ def _markdown(table: Table) -> str:
 
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"\\": r"\textbackslash{}", "~": r"$\sim$", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "†": r"\dag{}"}
     | {"[": "{[}", "*": "{*}"}  # at the start of a row, these would belong to the `\\` before
 )
