@@ -10,6 +10,7 @@ from pgmbench.search.climbing import parent_limit, varying_pairs
 from pgmbench.search.dag import dag_of, parents_first
 from pgmbench.search.ges import class_scorer, thinned
 from pgmbench.search.grow_shrink import Trees, new_trees, parents_given, score_given
+from pgmbench.search.restarts import starting_orders
 from pgmbench.search.total import total_score
 from pgmbench.sets import minus
 from pgmbench.stats.scores import Scorer
@@ -34,9 +35,7 @@ def boss(
     """
     scores, nodes = class_scorer(table, score, ess), len(table.names)
     trees = new_trees(scores, varying_pairs(table), parent_limit(table, max_parents))
-    random = np.random.default_rng(seed)
-    orders = (random.permutation(nodes) if run else np.arange(nodes) for run in range(restarts))
-    dags = (search_orders(trees, order) for order in orders)
+    dags = (search_orders(trees, order) for order in starting_orders(nodes, restarts, seed))
     return thinned(scores, cpdag(max(dags, key=lambda dag: total_score(scores, dag))))
 
 

@@ -17,6 +17,7 @@ from pgmbench.search.moves import (
     make_move,
     signature_after,
 )
+from pgmbench.search.restarts import starting_orders
 from pgmbench.search.total import total_score
 from pgmbench.stats.scores import scorer
 
@@ -42,8 +43,7 @@ def lagd(
         back = np.argsort(order)
         return np.ascontiguousarray(look_ahead(search, directions)[back][:, back])
 
-    nodes, random = len(table.names), np.random.default_rng(seed)
-    orders = (random.permutation(nodes) if run else np.arange(nodes) for run in range(restarts))
+    orders = starting_orders(len(table.names), restarts, seed)
     scores = scorer(table, score, ess)
     return max(map(in_order, orders), key=lambda dag: total_score(scores, dag))
 
