@@ -1,3 +1,3 @@
-from pgmbench.cli import main
+from pgmbench.cli import program
 
-main(prog_name="pgmbench")
+program()

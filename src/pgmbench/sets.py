@@ -1,9 +1,11 @@
 """Sets of variables in compiled code: arrays of indices, or rows of a boolean matrix."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from pgmbench.arrays import Bools, Floats, Ints
-from pgmbench.jit import compiled, kernel
+from pgmbench.jit import compiled, inlined, kernel
+from pgmbench.vectors import true_bits
 
 
 @compiled
@@ -12,24 +14,36 @@ def members(row: Bools) -> Ints:
     size = 0
     for index in range(len(row)):
         size += row[index]
-    found = np.empty(size, np.int64)
-    index = 0
+    found, index = np.empty(size, np.int64), -1
     for place in range(size):
-        while index + 16 <= len(row) and not _any_of_16(row, index):
-            index += 16
-        while not row[index]:
-            index += 1
-        found[place] = index
-        index += 1
+        index = found[place] = next_member(row, index + 1)
     return found
+
+
+@inlined
+def next_member(row: Bools, start: int) -> int:
+    """The first from `start` on, or the row's length. Unlike `members`, it allocates nothing."""
+    while start + 64 <= len(row):
+        word = true_bits(row, start)
+        if word:
+            return start + int(np.int64(trailing_zeros(word)))
+        start += 64
+    while start < len(row) and not row[np.uint64(start)]:
+        start += 1
+    return start
 
 
 @kernel
-def _any_of_16(row: Bools, start: int) -> bool:
-    found = False
-    for offset in range(16):
-        found |= row[np.uint64(start + offset)]
-    return found
+def mark(row: Bools, items: Ints) -> None:
+    for item in items:
+        row[item] = True
+
+
+@compiled
+def flags(items: Ints, size: int) -> Bools:
+    row = np.zeros(size, np.bool_)
+    mark(row, items)
+    return row
 
 
 @compiled
@@ -123,12 +137,16 @@ def next_subset(pool: Ints, size: int, subset: Ints) -> bool:
 
 @compiled
 def ranked(items: Ints, keys: Floats) -> Ints:
-    """The items by rising `keys[item]`; ties keep their order. For sets of modest size."""
-    result = np.empty(len(items), np.int64)
-    for size, item in enumerate(items):
-        place = size
-        while place and keys[result[place - 1]] > keys[item]:
-            result[place] = result[place - 1]
-            place -= 1
-        result[place] = item
-    return result
+    """The items by rising `keys[item]`; ties keep their order. Numba's own sort compiles slowly."""
+    old, new, width = items.copy(), np.empty(len(items), np.int64), 1
+    while width < len(items):  # merge runs of doubling width
+        for start in range(0, len(items), 2 * width):
+            middle, end = min(start + width, len(items)), min(start + 2 * width, len(items))
+            left, right = start, middle
+            for place in range(start, end):
+                if right == end or (left < middle and keys[old[left]] <= keys[old[right]]):
+                    new[place], left = old[left], left + 1
+                else:
+                    new[place], right = old[right], right + 1
+        old, new, width = new, old, 2 * width
+    return old

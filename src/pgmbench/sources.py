@@ -2,11 +2,15 @@
 
 import ast
 import hashlib
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
+
+# Parsing whole files would take a tenth of a second.
+_OUR_IMPORTS = re.compile(rb"^(?:from|import) pgmbench(?:[^(\n]*\([^)]*\)|.*)", re.MULTILINE)
 
 
 def digest(*parts: object) -> str:
@@ -24,10 +28,15 @@ def fingerprint(*modules: str, without: tuple[str, ...] = ()) -> str:
     waiting = list(modules)
     while waiting:
         module = waiting.pop()
-        if module not in found and module not in without and _file(module).is_file():
+        if module not in found and module not in without and _exists(module):
             found.add(module)
             waiting.extend(_read(module)[1])
     return digest([(module, _read(module)[0]) for module in sorted(found)])
+
+
+@cache
+def _exists(module: str) -> bool:
+    return _file(module).is_file()
 
 
 def _file(module: str) -> Path:
@@ -38,7 +47,8 @@ def _file(module: str) -> Path:
 def _read(module: str) -> tuple[str, list[str]]:
     """A module's own hash, and the names it imports from this package."""
     source = _file(module).read_bytes()
-    imported = [name for node in ast.parse(source).body for name in _imported(node)]
+    statements = ast.parse(b"\n".join(_OUR_IMPORTS.findall(source))).body
+    imported = [name for node in statements for name in _imported(node)]
     return digest(source), [name for name in imported if name.startswith("pgmbench.")]
 
 

@@ -7,6 +7,8 @@ from numba.core.runtime.nrtdynmod import _meminfo_struct_type
 from numba.experimental import structref
 from numba.extending import lower_getattr_generic, lower_setattr_generic, models, register_model
 
+from pgmbench.sources import digest
+
 Class = TypeVar("Class")
 
 
@@ -28,6 +30,11 @@ def struct(fields: type[Class]) -> type[Class]:
 
 @structref.register
 class _NumbasStruct(types.StructRef):
+    def __init__(self, fields: Any) -> None:
+        super().__init__(fields)
+        # Numba's name spells out every nested field, and goes into each symbol and error.
+        self.name: str = f"{type(self).__name__}_{digest(self.name)[:12]}"
+
     def preprocess_fields(self, fields: Any) -> Any:
         return tuple((name, types.unliteral(kind)) for name, kind in fields)
 

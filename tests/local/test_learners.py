@@ -102,7 +102,7 @@ def test_neighbours_from_blankets(seed):
         {y for y in own if len(own) == 1 or data.survives(t, y, smaller(own - {y}, mb[y] - {t}))}
         for t, own in enumerate(mb)
     ]
-    neighbours = conversion.neighbours_from_blankets(g_test(table, ALPHA), found | found.T)
+    neighbours = conversion.neighbours_from_blankets(g_test(table, ALPHA), table, found | found.T)
     assert as_sets(neighbours) == expected
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import permutations, product
 
 import networkx as nx
+import numba
 import numpy as np
 import oracles
 import pandas as pd
@@ -13,8 +14,10 @@ import pytest
 import pgmbench
 from pgmbench.data.table import encode
 from pgmbench.graphs.cpdag import cpdag
+from pgmbench.graphs.extension import extension
 from pgmbench.graphs.triples import blankets_of
 from pgmbench.local.sll import sll
+from pgmbench.search.equivalence import delete, empty_class, insert
 from pgmbench.search.grow_shrink import new_trees, parents_given, score_given
 from pgmbench.search.subsets import best_dag, with_variable
 from pgmbench.stats.scores import scorer
@@ -162,3 +165,34 @@ def test_columns_that_never_vary_stay_alone(learner):
     data = oracles.sample("asia", 500).assign(**unvarying)
     assert not pgmbench.learn(data, learner).marks[8:].any()
     assert not pgmbench.learn(data, learner).marks[:, 8:].any()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_each_step_of_ges_leaves_the_cpdag_that_completing_the_whole_graph_would(seed):
+    """Random moves, in graphs large enough for a change to spread and to stop."""
+    nodes, random = 40, np.random.default_rng(seed)
+    dag = oracles.random_dag(seed, nodes, 0.05)
+    for _ in range(150):
+        marks = cpdag(dag)
+        dag = extension(marks)
+        tail, head = random.choice(nodes, 2, replace=False)
+        if random.random() < 0.5:
+            tail, head = random.choice(np.argwhere(dag))
+        elif dag[tail, head] or nx.has_path(nx.DiGraph(dag), head, tail):
+            continue
+        parents = np.flatnonzero(dag[:, head] & marks[head])  # those that the CPDAG leaves open
+        state = empty_class(any_scorer(), np.arange(nodes), nodes)
+        set_class(state, marks, marks | marks.T)
+        (delete if dag[tail, head] else insert)(state, tail, head, parents[parents != tail])
+        dag[tail, head] ^= True
+        assert np.array_equal(marks, cpdag(dag))
+
+
+@cache
+def any_scorer():
+    return scorer(encode(pd.DataFrame({"a": [0, 1]})), "bic")
+
+
+@numba.njit
+def set_class(state, marks, adjacent):
+    state.marks, state.adjacent = marks, adjacent

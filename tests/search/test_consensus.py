@@ -170,7 +170,9 @@ def test_the_decision_is_as_close_to_the_sample_as_any_of_its_starts(seed):
         return sum(pgmbench.compare(*map(oracles.as_graph, (marks, dag))).shd for dag in sample)
 
     assert errors(votes.best_class()) <= min(map(errors, [base, *sample[::4]]))
-    assert votes.adjacency() == pytest.approx(np.mean([dag | dag.T for dag in sample], axis=0))
+    assert votes.adjacency(np.arange(7)) == pytest.approx(
+        np.mean([dag | dag.T for dag in sample], axis=0)
+    )
 
 
 def test_the_decision_can_be_a_graph_that_was_never_drawn():

@@ -15,7 +15,7 @@ from pgmbench.data.binary import binary_table
 from pgmbench.spn import circuit
 from pgmbench.spn.acmn import MarkovNetwork, Priors, acmn
 from pgmbench.spn.clustering import clusters, log_tables
-from pgmbench.spn.nodes import log_probabilities
+from pgmbench.spn.evaluation import log_probabilities
 from pgmbench.spn.source import match, outliers, summarise
 from pgmbench.spn.splitting import components
 from pgmbench.stats.likelihood import n_log_n_table

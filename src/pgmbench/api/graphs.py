@@ -26,6 +26,7 @@ from pgmbench.metrics.structure import Comparison, compare_features, features
 from pgmbench.search.total import total_score
 from pgmbench.stats.gtest import g_test
 from pgmbench.stats.scores import scorer
+from pgmbench.threads import granting
 
 
 def learn(
@@ -33,6 +34,7 @@ def learn(
     method: str | None = None,
     *,
     seed: int = 1,
+    threads: int | None = None,
     required: Iterable[Pair] = (),
     forbidden: Iterable[Pair] = (),
     **options: Any,
@@ -40,9 +42,10 @@ def learn(
     """Learn a graph with a method named `learner[+correction][+orientation]`.
 
     Each option goes to every stage that takes it. Only methods that draw at random use the seed.
+    Large tables use up to `threads`, by default the free cores; the graph is the same.
     """
-    chosen = _method(method, options)
-    return _graph(Task(_knowing(data, required, forbidden), checked_seed(seed)), chosen)
+    chosen = _method(method, options, threads)
+    return _graph(Task(_knowing(data, required, forbidden), checked_seed(seed)), chosen, threads)
 
 
 def bootstrap(
@@ -51,6 +54,7 @@ def bootstrap(
     *,
     replicates: int = 100,
     seed: int = 1,
+    threads: int | None = None,
     required: Iterable[Pair] = (),
     forbidden: Iterable[Pair] = (),
     **options: Any,
@@ -61,17 +65,21 @@ def bootstrap(
     """
     if not (isinstance(replicates, int) and 1 <= replicates <= 100_000):
         raise InputError(f"the replicates must number from 1 to 100,000, not {replicates!r}")
-    chosen, table = _method(method, options), _knowing(data, required, forbidden)
+    chosen, table = _method(method, options, threads), _knowing(data, required, forbidden)
     random, votes = np.random.default_rng(checked_seed(seed)), []
     for draw in random.integers(1 << 31, size=replicates).tolist():
         again = resampled(table, draw).reordered(random.permutation(len(table.names)))
-        graph = vote(again, _graph(Task(again, draw), chosen).marks)
+        graph = vote(again, _graph(Task(again, draw), chosen, threads).marks)
         votes.append((graph.arcs, graph.edges))
     return edge_confidence(votes)
 
 
-def _method(name: str | None, options: dict[str, Any]) -> Method:
-    return parse_method(DEFAULTS["learner"] if name is None else name).with_options(options)
+def _method(name: str | None, options: dict[str, Any], threads: int | None) -> Method:
+    """A user's own method may have an option for its threads."""
+    method = parse_method(DEFAULTS["learner"] if name is None else name)
+    if threads is not None and method.takes("threads"):
+        options = options | {"threads": threads}
+    return method.with_options(options) if options else method
 
 
 def _knowing(data: pd.DataFrame, required: Iterable[Pair], forbidden: Iterable[Pair]) -> Table:
@@ -91,11 +99,12 @@ def orient(
     chosen = Method((stage("orientation", orientation),)).with_options(options)
     table = encode(columns_of(data, skeleton))
     start = Skeleton(skeleton_of(skeleton.over(table.names).marks))
-    return _graph(Task(table, checked_seed(seed)), chosen, start)
+    return _graph(Task(table, checked_seed(seed)), chosen, None, start)
 
 
-def _graph(task: Task, method: Method, start: Skeleton | None = None) -> Graph:
-    solution = run_stages(task, method.stages, start)
+def _graph(task: Task, method: Method, threads: int | None, start: Skeleton | None = None) -> Graph:
+    with granting(threads):
+        solution = run_stages(task, method.stages, start)
     graph = Graph.from_marks(task.table.names, solution.marks)
     graph.optimal, graph.gap = solution.optimal, solution.gap
     if (sure := solution.confidence) is not None:
@@ -129,7 +138,8 @@ def markov_blankets(
         raise InputError(f"blankets need a local learner: {', '.join(LOCAL_LEARNERS)}")
     stages = Method(stages).with_options(options).stages
     table = encode(data)
-    skeleton = run_stages(Task(table), stages)
+    with granting(None):
+        skeleton = run_stages(Task(table), stages)
     blankets = skeleton.blankets
     if blankets is None:
         blankets = blankets_from_neighbours(g_test(table, **stages[0].options), skeleton.adjacent)

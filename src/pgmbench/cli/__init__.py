@@ -6,6 +6,7 @@ import click
 
 from pgmbench.cli import graphs, learning, study
 from pgmbench.errors import InputError
+from pgmbench.process import brief_process
 
 
 class _Commands(click.Group):
@@ -28,3 +29,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="pgmbench")
 def main() -> None:
     """A reproducible benchmark for structure learning."""
+
+
+def program() -> None:
+    """`main` as a process of its own."""
+    with brief_process():
+        main(prog_name="pgmbench")

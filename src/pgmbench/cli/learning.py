@@ -60,6 +60,7 @@ def _own_options(settings: tuple[str, ...]) -> dict[str, Any]:
     "--confidence", is_flag=True, help="Add the default learner's confidence in each edge."
 )
 @click.option("--bootstrap", type=int, help="Write each edge's confidence, from so many resamples.")
+@click.option("--threads", type=int, help="For a large table.  [default: the cores, up to 8]")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Any other option.")
 @_flags(GRAPH_OPTIONS)
 def learn(
@@ -70,6 +71,7 @@ def learn(
     forbidden: str | None,
     confidence: bool,
     bootstrap: int | None,
+    threads: int | None,
     settings: tuple[str, ...],
     seed: int,
     **options: str | None,
@@ -86,6 +88,7 @@ def learn(
     refuse_to_overwrite(output, data, required, forbidden)
     files = _given({"required": required, "forbidden": forbidden})
     given |= {name: read_arcs(file) for name, file in files.items()}
+    given |= _given({"threads": threads})
     _stop_at_once_on_ctrl_c()
     frame = pgmbench.read_data(data)
     if bootstrap is not None:

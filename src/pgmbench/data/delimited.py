@@ -13,7 +13,10 @@ from pgmbench.files import PathLike, read_text, unguard
 
 _SEPARATORS = ",;\t|"
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[ \t]*\n', re.IGNORECASE)
-_SAMPLE_LINES = 200
+_SAMPLE_LINES, _LEAST_LINES, _SAMPLE_CHARACTERS = 200, 30, 20_000
+
+# Under a wrong separator, each line of a wide table is one cell.
+csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
 
 Record = tuple[int, list[str]]  # the number of its first line, and its cells
 
@@ -36,8 +39,9 @@ def read_delimited(path: PathLike) -> Delimited:
     hint = _EXCEL_HINT.match(text)
     if hint:
         text = text[hint.end() - 1 :]
+    lines = min(_LEAST_LINES + text.count("\n", 0, _SAMPLE_CHARACTERS), _SAMPLE_LINES)
     samples = {
-        separator: list(islice(_records(text, separator), _SAMPLE_LINES))
+        separator: list(islice(_records(text, separator), lines))
         for separator in (hint[1] if hint else _SEPARATORS)
     }
     separator = max(samples, key=lambda separator: _regularity(samples[separator]))
@@ -53,7 +57,7 @@ def clean(cell: str) -> str:
 
 def _records(text: str, separator: str) -> Iterator[Record]:
     """The rows that are not blank."""
-    lines = (match[0] for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
+    lines = (match[0] for match in re.finditer(r".*\n|.+", text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
@@ -85,8 +89,9 @@ def _header(records: list[Record]) -> Record:
     return records[0]
 
 
-def as_stream(table: Delimited) -> io.BytesIO:
-    """All that follows the header, for a fast parser."""
-    first = next(table.body(), None)
-    lines = table.text.split("\n", first[0] - 1) if first else [""]
-    return io.BytesIO(lines[-1].encode())
+def as_stream(table: Delimited, first_line: int) -> io.BytesIO:
+    """The text from that line on, for a fast parser."""
+    stream = io.BytesIO(table.text.encode())
+    for _ in range(first_line - 1):
+        stream.readline()
+    return stream

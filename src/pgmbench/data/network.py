@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pgmbench.arrays import Codes, Floats, Ints
-from pgmbench.data.table import Table, check_draw
+from pgmbench.arrays import Codes, Counts, Floats, Ints
+from pgmbench.data.table import Table, categories, check_draw
 from pgmbench.graphs.graph import Graph, topological_order
+from pgmbench.jit import kernel
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,39 +39,72 @@ class Network:
         check_draw(rows, len(self.states), seed)
         random = np.random.default_rng([rows, seed])
         codes = np.empty((len(self.states), rows), np.uint8)
-        column = dict(zip(self.states, codes, strict=True))
-        for name in topological_order(self.parents):
-            configuration = np.zeros(rows, np.int64)
-            for parent in self.parents[name]:
-                configuration *= len(self.states[parent])
-                configuration += column[parent]
-            column[name][:] = _draw(self._cumulative[name], configuration, random.random(rows))
         arity = np.array([len(states) for states in self.states.values()])
+        uniform, configuration = np.empty(rows), np.empty(rows, np.uint32)
+        for child, parents, cumulative in self._families:
+            _draw(
+                codes, arity, child, parents, cumulative, random.random(out=uniform), configuration
+            )
         return Table(tuple(self.states), arity, codes, self._types)
 
     @cached_property
     def _types(self) -> list[pd.CategoricalDtype]:
-        return [pd.CategoricalDtype(states) for states in self.states.values()]
+        return [categories(tuple(states)) for states in self.states.values()]
 
     @cached_property
-    def _cumulative(self) -> dict[str, Floats]:
-        """Cumulative probabilities that end at exactly 1, padded with ones to a power of two."""
-        padded = {}
-        for name, table in self.probabilities.items():
-            sums = table.cumsum(axis=1)
-            padded[name] = np.ones((len(table), 1 << (table.shape[1] - 1).bit_length()))
-            padded[name][:, : table.shape[1]] = sums / sums[:, -1:]
-        return padded
+    def _families(self) -> list[tuple[int, Ints, Floats]]:
+        """Parents first: each variable's column, its parents', and its cumulative probabilities."""
+        column = {name: place for place, name in enumerate(self.states)}
+        return [
+            (
+                column[name],
+                np.array([column[parent] for parent in self.parents[name]], np.int64),
+                _cumulative(self.probabilities[name]),
+            )
+            for name in topological_order(self.parents)
+        ]
 
     def __repr__(self) -> str:
         return f"<Network: {len(self.states)} nodes, {len(self.graph.arcs)} arcs>"
 
 
-def _draw(cumulative: Floats, configuration: Ints, uniform: Floats) -> Codes:
+def _cumulative(table: Floats) -> Floats:
+    """Rows that end at exactly 1, padded with ones to a power of two."""
+    sums, padded = (
+        table.cumsum(axis=1),
+        np.ones((len(table), 1 << (table.shape[1] - 1).bit_length())),
+    )
+    padded[:, : table.shape[1]] = sums / sums[:, -1:]
+    return padded.ravel()
+
+
+@kernel
+def _draw(
+    codes: Codes,
+    arity: Ints,
+    child: int,
+    parents: Ints,
+    cumulative: Floats,
+    uniform: Floats,
+    place: Counts,
+) -> None:
     """Each row's first state whose cumulative probability exceeds its draw, by binary search."""
-    width, flat = cumulative.shape[1], cumulative.ravel()
-    place, step = configuration * width, width // 2
+    width, rows = len(cumulative), len(place)
+    for row in range(rows):
+        place[row] = 0
+    for parent in parents:
+        column, states = codes[parent], np.uint32(arity[parent])
+        for row in range(rows):
+            place[row] = place[row] * states + column[row]
+        width //= arity[parent]
+    for row in range(rows):
+        place[row] *= np.uint32(width)
+    step = width // 2
     while step:
-        place += step * (flat[step - 1 :].take(place) <= uniform)
+        bounds = cumulative[step - 1 :]
+        for row in range(rows):
+            place[row] += np.uint32(step) * np.uint32(bounds[place[row]] <= uniform[row])
         step //= 2
-    return (place & (width - 1)).astype(np.uint8)
+    column = codes[child]
+    for row in range(rows):
+        column[row] = place[row] & np.uint32(width - 1)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pgmbench.data.delimited import Delimited, as_stream, clean, read_delimited
-from pgmbench.data.table import check_discrete, check_distinct, check_size, encode
+from pgmbench.data.table import categories, check_discrete, check_distinct, check_size, encode
 from pgmbench.errors import InputError
 from pgmbench.files import PathLike, ending
 
@@ -76,7 +76,7 @@ def _parse(table: Delimited) -> list[pd.Categorical]:
         raise _ragged(table)
     try:
         frame = pd.read_csv(
-            as_stream(table),
+            as_stream(table, first[0]),
             sep=table.separator,
             names=range(width),
             dtype=object,
@@ -93,8 +93,8 @@ def _cleaned(cells: np.ndarray) -> pd.Categorical:
     labels = [clean(label) for label in written]
     states = sorted(set(labels) - {""})
     code = {state: index for index, state in enumerate(states)}
-    recoded = np.array([code.get(label, -1) for label in labels])[codes]
-    return pd.Categorical.from_codes(recoded, pd.Index(states), validate=False)
+    recoded = np.array([code.get(label, -1) for label in labels], np.int32)[codes]
+    return pd.Categorical.from_codes(recoded, dtype=categories(tuple(states)), validate=False)
 
 
 def _check_spelling(name: str, states: list[str]) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -43,9 +44,24 @@ class Table:
     def rows(self) -> int:
         return int(self.codes.shape[1])
 
+    @cached_property
+    def varies(self) -> Bools:
+        """Which columns show more than one of their states."""
+        return self.codes.min(axis=1) < self.codes.max(axis=1)
+
+    @cached_property
+    def distinct_rows(self) -> tuple[Codes, Ints]:
+        """Their codes, and each row's place among them."""
+        rows = np.ascontiguousarray(self.codes.T).view(f"V{len(self.names)}").ravel()
+        places = pd.factorize(rows.astype(object))[0]
+        examples = np.empty(places.max() + 1, np.int64)
+        examples[places] = np.arange(self.rows)
+        return self.codes.take(examples, axis=1), places
+
     def frame(self) -> pd.DataFrame:
         """A new DataFrame of categoricals, which shares no memory with the table."""
-        columns = zip(self.names, self.codes.astype(np.int16), self.types, strict=True)
+        codes = self.codes.astype(np.int8 if self.arity.max() < 127 else np.int16)
+        columns = zip(self.names, codes, self.types, strict=True)
         found = {n: pd.Categorical.from_codes(c, dtype=t, validate=False) for n, c, t in columns}
         return pd.DataFrame(found, copy=False)
 
@@ -62,6 +78,12 @@ class Table:
         order = np.random.default_rng([self.rows, seed, 2]).permutation(self.rows)
         held = held_rows(self.rows, share)
         return self.with_rows(order[min(held, self.rows - 1) :]), self.with_rows(order[:held])
+
+
+@lru_cache(maxsize=256)
+def categories(states: tuple[str, ...]) -> pd.CategoricalDtype:
+    """Cached, as many columns have the same states and pandas is slow to check them."""
+    return pd.CategoricalDtype(list(states))
 
 
 def held_rows(rows: int, share: float) -> int:
@@ -82,25 +104,29 @@ def checked_names(frame: pd.DataFrame) -> tuple[str, ...]:
 def encode(frame: pd.DataFrame) -> Table:
     """A categorical column keeps its declared states; any other has those that occur in it."""
     names = checked_names(frame)
-    arity, types = np.empty(len(names), np.int64), []
-    codes = np.empty((len(names), len(frame)), np.uint8)
+    codes, types = np.empty((len(names), len(frame)), np.uint8), []
     # `frame.items()` builds a Series for each column, which takes longer than most learners.
     for place, column in enumerate(frame._iter_column_arrays()):
         if not isinstance(column, pd.Categorical):
             column = _as_categorical(names[place], column)
-        arity[place] = len(column.categories)
-        codes[place] = column.codes
+        codes[place] = column._ndarray
         types.append(column.dtype)
-    for place in np.flatnonzero(arity > MOST_STATES).tolist():
-        raise _too_many_states(names[place], arity[place])
-    for place in np.flatnonzero(codes.max(axis=1) == 255).tolist():  # a missing value's -1 is 255
+    arity = np.array([len(kind.categories) for kind in types], np.int64)
+    if arity.max() > MOST_STATES:
+        raise _too_many_states(names[arity.argmax()], arity.max())
+    if codes.max() == 255:  # as a missing value's -1 becomes
+        _check_complete(frame, np.flatnonzero(codes.max(axis=1) == 255))
+    return Table(names, arity, codes, types)
+
+
+def _check_complete(frame: pd.DataFrame, places: Ints) -> None:
+    for place in places.tolist():
         missing = frame.index[frame.iloc[:, place].isna()]
         if len(missing):
             raise InputError(
-                f"column '{names[place]}' has no value in row {missing[0]}; "
+                f"column '{frame.columns[place]}' has no value in row {missing[0]}; "
                 "fill in or drop the incomplete rows"
             )
-    return Table(names, arity, codes, types)
 
 
 def _as_categorical(name: str, values: Any) -> pd.Categorical:

@@ -7,7 +7,9 @@ import pandas as pd
 
 from pgmbench.files import PathLike, csv_line, ending, replacing, writing
 
-_CELLS_AT_ONCE = 1_000_000
+_BYTES_AT_ONCE = 1 << 20
+_LEAST_ROWS = 256
+_PADDING = b"\xff"  # which UTF-8 never has
 
 
 def write_data(frame: pd.DataFrame, path: PathLike) -> None:
@@ -21,12 +23,20 @@ def write_data(frame: pd.DataFrame, path: PathLike) -> None:
 
 
 def _blocks(frame: pd.DataFrame) -> Iterator[str]:
+    """Lines are put together as records of padded bytes, from which the padding is then taken."""
     columns = [pd.Categorical(column) for _, column in frame.items()]
-    labels = [np.array([csv_line([state]) for state in c.categories], object) for c in columns]
-    step = max(_CELLS_AT_ONCE // len(columns), 1)
+    ends = [","] * (len(columns) - 1) + ["\n"]
+    labels = [_padded(column.categories, end) for column, end in zip(columns, ends, strict=True)]
+    record = np.dtype([("", states.dtype) for states in labels])
+    step, codes = max(_BYTES_AT_ONCE // record.itemsize, _LEAST_ROWS), [c.codes for c in columns]
     for start in range(0, len(frame), step):
-        cells = (
-            states[column.codes[start : start + step]].tolist()
-            for states, column in zip(labels, columns, strict=True)
-        )
-        yield "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
+        lines = np.empty(min(step, len(frame) - start), record)
+        for name, states, column in zip(record.names or (), labels, codes, strict=True):
+            lines[name] = states.take(column[start : start + step])
+        yield lines.tobytes().translate(None, _PADDING).decode()
+
+
+def _padded(states: pd.Index, end: str) -> np.ndarray:
+    cells = [(csv_line([state]) + end).encode() for state in states.tolist()]
+    width = max(map(len, cells))
+    return np.frombuffer(b"".join(cell.ljust(width, _PADDING) for cell in cells), f"V{width}")

@@ -24,9 +24,10 @@ from pgmbench.experiment.subjects import Density
 from pgmbench.files import write_text
 from pgmbench.methods.method import Method
 from pgmbench.sources import digest, fingerprint
-from pgmbench.spn.learnspn import Settings, fit_of, from_scratch, settings_grid
+from pgmbench.spn.evaluation import fit_of, log_probabilities
+from pgmbench.spn.learnspn import Settings, from_scratch, settings_grid
 from pgmbench.spn.model import SPN, load_spn
-from pgmbench.spn.nodes import Nodes, log_probabilities
+from pgmbench.spn.nodes import Nodes
 from pgmbench.spn.source import Source, summarise
 from pgmbench.spn.validity import owners
 

@@ -5,17 +5,60 @@ edge. Letting the first demand win would leak the order of the variables. Here t
 rounds, and an edge that is demanded both ways, or would close a cycle, stays undirected for good.
 """
 
+import numpy as np
+
 from pgmbench.arrays import Bools, Ints, Words
 from pgmbench.graphs.paths import add_path, paths_along, reaches
-from pgmbench.graphs.triples import skeleton_of, v_structures, with_colliders
+from pgmbench.graphs.regions import one_step, subgraph
+from pgmbench.graphs.triples import skeleton_of, v_structures
 from pgmbench.jit import compiled, kernel
-from pgmbench.sets import row_members
+from pgmbench.sets import mark, members, row_members
 
 
 @compiled
 def cpdag(marks: Bools) -> Bools:
     """Keep only the arcs in V-structures, and propagate those."""
-    return propagate(with_colliders(skeleton_of(marks), v_structures(marks)))
+    return _recompleted(marks, np.ones(len(marks), np.bool_))
+
+
+@compiled
+def _recompleted(marks: Bools, is_open: Bools) -> Bools:
+    """The same for the arcs into some nodes; the others are trusted."""
+    pattern, colliders = marks.copy(), v_structures(marks)
+    for tail in range(len(marks)):
+        for head in members(marks[tail]):
+            pattern[head, tail] |= is_open[head]
+    for row in range(len(colliders)):
+        first, centre, second = colliders[row, 0], colliders[row, 1], colliders[row, 2]
+        pattern[centre, first] = pattern[centre, second] = False
+    return propagate(pattern)
+
+
+@compiled
+def complete_around(marks: Bools, adjacent: Bools, touched: Ints) -> list[tuple[int, int]]:
+    """Make `marks` a CPDAG again after a change among a few nodes. Returns the marks that flipped.
+
+    Which arcs into a node are compelled depends only on its parents and the arcs into them
+    (Chickering, 1995). So the work spreads from the change only as far as marks go on changing.
+    """
+    is_open = one_step(marks, adjacent, touched, True)
+    while True:
+        parents = members(one_step(marks, adjacent, members(is_open), False))
+        region = members(one_step(marks, adjacent, parents, False))
+        before = subgraph(marks, region)
+        after = _recompleted(before, np.array([is_open[node] for node in region]))
+        flips = [
+            (region[one], region[other])
+            for one in range(len(region))
+            for other in members(before[one] ^ after[one])
+        ]
+        ends = np.array([node for flip in flips for node in flip])
+        newly = members(one_step(marks, adjacent, ends, True) & ~is_open)
+        if not len(newly):
+            for one, other in flips:
+                marks[one, other] = not marks[one, other]
+            return flips
+        mark(is_open, newly)
 
 
 @compiled

@@ -5,7 +5,7 @@ A node counts as its own ancestor.
 
 import numpy as np
 
-from pgmbench.arrays import Bools, Words
+from pgmbench.arrays import Bools, Ints, Words
 from pgmbench.jit import compiled, kernel
 from pgmbench.sets import members
 
@@ -40,11 +40,33 @@ def add_path(paths: Words, tail: int, head: int) -> None:
 
 
 @compiled
-def paths_along(marks: Bools) -> Words:
-    """The paths along a graph's arcs; its undirected edges play no part."""
-    paths = no_paths(len(marks))
+def tails_first(marks: Bools) -> Ints:
+    """A topological order of the arcs. It lacks the nodes that are on a cycle, or below one."""
+    order, unplaced = np.empty(len(marks), np.int64), np.zeros(len(marks), np.int64)
     for tail in range(len(marks)):
         for head in members(marks[tail]):
+            unplaced[head] += not marks[head, tail]
+    size = 0
+    for node in range(len(marks)):
+        if not unplaced[node]:
+            order[size], size = node, size + 1
+    place = 0
+    while place < size:
+        for head in members(marks[order[place]]):
+            if not marks[head, order[place]]:
+                unplaced[head] -= 1
+                if not unplaced[head]:
+                    order[size], size = head, size + 1
+        place += 1
+    return order[:size]
+
+
+@compiled
+def paths_along(marks: Bools) -> Words:
+    """The paths along a graph's arcs, which form no cycle; its undirected edges play no part."""
+    paths = no_paths(len(marks))
+    for tail in tails_first(marks):
+        for head in members(marks[tail]):
             if not marks[head, tail]:
-                add_path(paths, tail, head)
+                inherit(paths, tail, head)
     return paths

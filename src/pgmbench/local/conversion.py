@@ -2,32 +2,38 @@
 
 import numpy as np
 
-from pgmbench.arrays import Bools
+from pgmbench.arrays import Bools, Ints
+from pgmbench.data.table import Table
 from pgmbench.graphs.triples import two_steps
 from pgmbench.jit import compiled
 from pgmbench.sets import contains, members, minus, plus, smaller
 from pgmbench.stats.gtest import GTest, condition, dependent
-from pgmbench.stats.separation import separating_set, survives
+from pgmbench.stats.separation import for_each, separating_set, survives
 
 
-@compiled
-def neighbours_from_blankets(test: GTest, blankets: Bools) -> Bools:
+def neighbours_from_blankets(test: GTest, table: Table, blankets: Bools) -> Bools:
     """Keep a member that survives the smaller of the two blankets, or is the only one.
 
     The two sides use different pools when the blankets are of one size, so they may disagree.
     """
-    neighbours = np.zeros(blankets.shape, np.bool_)
-    for target in range(len(blankets)):
+    neighbours = np.zeros_like(blankets)
+    for_each(len(blankets), _mark_neighbours, test, table, blankets, neighbours)
+    return neighbours
+
+
+@compiled
+def _mark_neighbours(test: GTest, targets: Ints, blankets: Bools, neighbours: Bools) -> None:
+    for target in targets:
         blanket = members(blankets[target])
         for member in blanket:
             own, other = minus(blanket, member), minus(members(blankets[member]), target)
             if len(own) == 0:
                 neighbours[target, member] = True
-            elif member < target and len(own) != len(other) and len(other):
-                neighbours[target, member] = neighbours[member, target]  # the very same tests
-            else:
-                neighbours[target, member] = survives(test, target, member, smaller(own, other))
-    return neighbours
+            elif len(own) == len(other) or len(other) == 0:
+                neighbours[target, member] = survives(test, target, member, other)
+            elif target < member:  # both sides would make the very same tests
+                keep = survives(test, target, member, smaller(own, other))
+                neighbours[target, member] = neighbours[member, target] = keep
 
 
 @compiled

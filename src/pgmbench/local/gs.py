@@ -1,28 +1,23 @@
 """Grow-Shrink (Margaritis and Thrun, 1999)."""
 
-import numpy as np
-
 from pgmbench.arrays import Bools, Ints
 from pgmbench.data.table import Table
 from pgmbench.jit import compiled
+from pgmbench.local.blankets import learn_blankets
 from pgmbench.local.structures import LocalSets
-from pgmbench.sets import contains, minus, nobody, plus
+from pgmbench.sets import contains, mark, minus, nobody, plus
 from pgmbench.stats.gtest import GTest, condition, dependent, g_test
 
 
 def gs(table: Table, *, alpha: float = 0.05, max_conditioning: int | None = None) -> LocalSets:
     """Grow-Shrink: build each Markov blanket from the first dependent variables found."""
-    blankets = _blankets(g_test(table, alpha, max_conditioning), len(table.names))
-    return LocalSets(blankets, candidates=blankets, are_blankets=True)
+    return learn_blankets(_mark_blankets, g_test(table, alpha, max_conditioning), table)
 
 
 @compiled
-def _blankets(test: GTest, variables: int) -> Bools:
-    blankets = np.zeros((variables, variables), np.bool_)
-    for target in range(variables):
-        for member in _shrink(test, target, _grow(test, target, variables)):
-            blankets[target, member] = True
-    return blankets
+def _mark_blankets(test: GTest, targets: Ints, blankets: Bools) -> None:
+    for target in targets:
+        mark(blankets[target], _shrink(test, target, _grow(test, target, len(blankets))))
 
 
 @compiled

@@ -11,9 +11,9 @@ from pgmbench.data.table import Table
 from pgmbench.jit import compiled
 from pgmbench.local.iamb_fdr import iamb_fdr
 from pgmbench.local.structures import LocalSets
-from pgmbench.sets import contains, members, minus, nobody, plus, ranked
+from pgmbench.sets import contains, flags, mark, members, minus, nobody, plus, ranked
 from pgmbench.stats.gtest import GTest, condition, dependent, g_test, p_value
-from pgmbench.stats.separation import marginal_p_values, survives
+from pgmbench.stats.separation import for_each, marginal_p_values, survives
 
 _NOTHING = -1  # separates a variable that is marginally independent
 
@@ -21,21 +21,20 @@ _NOTHING = -1  # separates a variable that is marginally independent
 def hpc(table: Table, *, alpha: float = 0.05, max_conditioning: int | None = None) -> LocalSets:
     """Hybrid Parents and Children: find neighbours within a blanket of few false discoveries."""
     test = g_test(table, alpha, max_conditioning)
-    return LocalSets(*_neighbours(test, len(table.names)), are_blankets=False)
+    p = marginal_p_values(test, table)
+    neighbours, blankets = np.zeros((2, *p.shape), bool)
+    for_each(len(p), _mark_neighbours, test, table, p, neighbours, blankets)
+    return LocalSets(neighbours, blankets | neighbours, are_blankets=False)
 
 
 @compiled
-def _neighbours(test: GTest, variables: int) -> tuple[Bools, Bools]:
-    neighbours = np.zeros((variables, variables), np.bool_)
-    candidates = np.zeros((variables, variables), np.bool_)
-    marginal_p = marginal_p_values(test, variables)
-    for target in range(variables):
-        found, blanket = _neighbours_of(test, target, marginal_p[target])
-        for variable in blanket:
-            candidates[target, variable] = True
-        for variable in found:
-            neighbours[target, variable] = candidates[target, variable] = True
-    return neighbours, candidates
+def _mark_neighbours(
+    test: GTest, targets: Ints, p: Floats, neighbours: Bools, blankets: Bools
+) -> None:
+    for target in targets:
+        found, blanket = _neighbours_of(test, target, p[target])
+        mark(neighbours[target], found)
+        mark(blankets[target], blanket)
 
 
 @compiled
@@ -45,8 +44,7 @@ def _neighbours_of(test: GTest, target: int, marginal_p: Floats) -> tuple[Ints, 
     if len(possible) < 2:
         return possible, possible
     in_world = _possible_spouses(test, target, possible, separator)
-    for variable in plus(possible, target):
-        in_world[variable] = True
+    mark(in_world, plus(possible, target))
     world = members(in_world)
     if len(world) <= 3:
         return possible, possible
@@ -83,9 +81,7 @@ def _possible_neighbours(test: GTest, target: int, marginal_p: Floats) -> tuple[
 @compiled
 def _possible_spouses(test: GTest, target: int, possible: Ints, separator: Ints) -> Bools:
     """Those that a possible neighbour makes dependent again, and no second such one explains."""
-    is_outside = np.ones(len(separator), np.bool_)
-    for variable in plus(possible, target):
-        is_outside[variable] = False
+    is_outside = ~flags(plus(possible, target), len(separator))
     outside = ranked(members(is_outside), separator.astype(np.float64))  # to share groupings
     spouses, p = np.zeros(len(separator), np.bool_), np.ones(len(separator))
     for child in possible:
@@ -98,8 +94,7 @@ def _possible_spouses(test: GTest, target: int, possible: Ints, separator: Ints)
                     last = separator[variable]
                     condition(test, target, plus(plus(nobody(), child), last)[:size])
                 p[variable] = p_value(test, variable)
-        for variable in _unexplained(test, target, child, ranked(members(p < 1), p)):
-            spouses[variable] = True
+        mark(spouses, _unexplained(test, target, child, ranked(members(p < 1), p)))
     return spouses
 
 

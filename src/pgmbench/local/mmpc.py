@@ -11,9 +11,9 @@ from pgmbench.arrays import Bools, Floats, Ints
 from pgmbench.data.table import Table
 from pgmbench.jit import compiled
 from pgmbench.local.structures import LocalSets
-from pgmbench.sets import contains, first_subset, members, minus, next_subset, nobody, plus
+from pgmbench.sets import contains, first_subset, mark, members, minus, next_subset, nobody, plus
 from pgmbench.stats.gtest import GTest, condition, dependent, g_test, p_value
-from pgmbench.stats.separation import marginal_p_values
+from pgmbench.stats.separation import for_each, marginal_p_values
 
 Range = tuple[int, int]  # both ends included
 
@@ -39,22 +39,20 @@ def si_hiton_pc(
 
 def _learn(table: Table, alpha: float, max_conditioning: int | None, ranked_by: Range) -> LocalSets:
     test = g_test(table, alpha, max_conditioning)
-    neighbours, candidates = _neighbours(test, len(table.names), ranked_by)
+    p = marginal_p_values(test, table)
+    neighbours, candidates = np.zeros((2, *p.shape), bool)
+    for_each(len(p), _mark_neighbours, test, table, p, ranked_by, neighbours, candidates)
     return LocalSets(neighbours, candidates, are_blankets=False)
 
 
 @compiled
-def _neighbours(test: GTest, variables: int, ranked_by: Range) -> tuple[Bools, Bools]:
-    neighbours = np.zeros((variables, variables), np.bool_)
-    candidates = np.zeros((variables, variables), np.bool_)
-    marginal_p = marginal_p_values(test, variables)
-    for target in range(variables):
-        admitted = _forward(test, target, marginal_p[target], ranked_by)
-        for variable in admitted:
-            candidates[target, variable] = True
-        for variable in _backward(test, target, admitted):
-            neighbours[target, variable] = True
-    return neighbours, candidates
+def _mark_neighbours(
+    test: GTest, targets: Ints, p: Floats, ranked_by: Range, neighbours: Bools, candidates: Bools
+) -> None:
+    for target in targets:
+        admitted = _forward(test, target, p[target], ranked_by)
+        mark(candidates[target], admitted)
+        mark(neighbours[target], _backward(test, target, admitted))
 
 
 @compiled
@@ -88,12 +86,11 @@ def _sift(
             tested, left = left, 0
             for place in range(tested):
                 variable = live[place]
-                p = p_value(test, variable)
+                p = p_value(test, variable) if counts else 1.0 - dependent(test, variable)
                 if p < 1:
                     live[left] = variable
                     left += 1
-                    if counts:
-                        rank[variable] = max(rank[variable], p)
+                    rank[variable] = max(rank[variable], p)
             if not next_subset(older, size, given):
                 break
     return live[:left]

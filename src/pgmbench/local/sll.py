@@ -3,6 +3,8 @@
 Variables join a small set one at a time. After each, the best DAG on the set says who stays.
 """
 
+from functools import partial
+
 import numpy as np
 
 from pgmbench.arrays import Bools, Floats, Ints
@@ -13,9 +15,10 @@ from pgmbench.local.structures import LocalSets
 from pgmbench.search.climbing import parent_limit
 from pgmbench.search.ges import greedy_class
 from pgmbench.search.subsets import best_dag, restricted, with_variable
-from pgmbench.sets import members, nobody, picked, plus, ranked
-from pgmbench.stats.scores import Scorer, scorer
+from pgmbench.sets import mark, members, nobody, picked, plus, ranked
+from pgmbench.stats.scores import Scorer, another_scorer, scorer
 from pgmbench.structs import struct
+from pgmbench.threads import spread, threads_for
 
 
 def sll(
@@ -25,16 +28,26 @@ def sll(
 
     An exact search costs twice as much for each variable, so `exact_size` is its work budget.
     """
-    solver = _new_solver(scorer(table, "bdeu", ess), parent_limit(table, max_parents), exact_size)
-    neighbours = _neighbours(solver, len(table.names))
+    scores, nodes = scorer(table, "bdeu", ess), len(table.names)
+    settings = table.varies, parent_limit(table, max_parents), exact_size
+    solver, threads = _new_solver(scores, *settings), threads_for(table.rows, nodes)
+
+    def another() -> Solver:
+        return _new_solver(another_scorer(scores), *settings)
+
+    neighbours, spouses = np.zeros((2, nodes, nodes), bool)
+    spread(partial(_mark_neighbours, neighbours), nodes, solver, another, threads)
     agreed = neighbours & neighbours.T
-    blankets = neighbours | _spouses(solver, agreed, two_steps(agreed, agreed) & ~agreed)
+    near = two_steps(agreed, agreed) & ~agreed
+    spread(partial(_mark_spouses, spouses, agreed, near), nodes, solver, another, threads)
+    blankets = neighbours | spouses
     return LocalSets(neighbours, blankets, are_blankets=False, blankets=blankets)
 
 
 @struct
 class Solver:
     scorer: Scorer
+    varies: Bools
     max_parents: int
     exact_size: int  # larger sets are left to GES
     columns: Ints  # the present set, the target first
@@ -42,8 +55,8 @@ class Solver:
 
 
 @compiled
-def _new_solver(scores: Scorer, max_parents: int, exact_size: int) -> Solver:
-    return Solver(scores, max_parents, exact_size, nobody(), np.zeros(1))
+def _new_solver(scores: Scorer, varies: Bools, max_parents: int, exact_size: int) -> Solver:
+    return Solver(scores, varies, max_parents, exact_size, nobody(), np.zeros(1))
 
 
 @compiled
@@ -63,7 +76,14 @@ def _solve_with(solver: Solver, variable: int) -> Bools:
 @compiled
 def _by_ges(solver: Solver) -> Bools:
     rising = ranked(np.arange(len(solver.columns)), solver.columns.astype(np.float64))
-    found = greedy_class(solver.scorer, picked(solver.columns, rising), solver.max_parents, 0.0)
+    columns, allowed = (
+        picked(solver.columns, rising),
+        np.empty((len(rising), len(rising)), np.bool_),
+    )
+    for one in range(len(columns)):
+        for other in range(len(columns)):
+            allowed[one, other] = solver.varies[columns[one]] and solver.varies[columns[other]]
+    found = greedy_class(solver.scorer, columns, allowed, solver.max_parents)
     marks = np.zeros(found.shape, np.bool_)
     for tail in range(len(found)):
         for head in members(found[tail]):
@@ -79,27 +99,25 @@ def _keep(solver: Solver, wanted: Bools) -> None:
 
 
 @compiled
-def _neighbours(solver: Solver, variables: int) -> Bools:
-    neighbours = np.zeros((variables, variables), np.bool_)
-    for target in range(variables):
+def _mark_neighbours(neighbours: Bools, solver: Solver, targets: Ints) -> None:
+    for target in targets:
         solver.columns, solver.joint = plus(nobody(), target), np.zeros(1)
-        for variable in range(variables):
+        for variable in range(len(neighbours)):
             if variable != target:
                 graph = _solve_with(solver, variable)
                 _keep(
                     solver,
                     np.array([n == 0 or graph[0, n] or graph[n, 0] for n in range(len(graph))]),
                 )
-        for variable in solver.columns[1:]:
-            neighbours[target, variable] = True
-    return neighbours
+        mark(neighbours[target], solver.columns[1:])
 
 
 @compiled
-def _spouses(solver: Solver, neighbours: Bools, near: Bools) -> Bools:
+def _mark_spouses(
+    spouses: Bools, neighbours: Bools, near: Bools, solver: Solver, targets: Ints
+) -> None:
     """The neighbours stay in the set; the others, while they share a child with the target."""
-    spouses = np.zeros(near.shape, np.bool_)
-    for target in range(len(near)):
+    for target in targets:
         solver.columns, solver.joint = plus(nobody(), target), np.zeros(1)
         for variable in members(neighbours[target]):
             solver.columns = plus(solver.columns, variable)
@@ -107,9 +125,7 @@ def _spouses(solver: Solver, neighbours: Bools, near: Bools) -> Bools:
         for variable in members(near[target]):
             graph = _solve_with(solver, variable)
             _keep(solver, np.array([n < fixed or _is_spouse(graph, n) for n in range(len(graph))]))
-        for variable in solver.columns[fixed:]:
-            spouses[target, variable] = True
-    return spouses
+        mark(spouses[target], solver.columns[fixed:])
 
 
 @compiled

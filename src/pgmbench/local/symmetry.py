@@ -7,18 +7,23 @@ import numpy as np
 from pgmbench.arrays import Bools, Ints
 from pgmbench.clock import work_seconds
 from pgmbench.data.table import Table
-from pgmbench.graphs.graph import marked
+from pgmbench.jit import compiled
 from pgmbench.local.conversion import neighbours_from_blankets
 from pgmbench.local.structures import LocalSets, Skeleton, Verdicts
+from pgmbench.sets import members
 from pgmbench.stats.gtest import g_test
 
 Correction = Callable[[Table, LocalSets, Ints], Verdicts]
 
 
+@compiled
 def asymmetric_pairs(sets: Bools) -> Ints:
     """Rows (K, J) where K lists J but J does not list K."""
-    listers, listed = marked(sets)
-    return np.column_stack((listers, listed))[~sets[listed, listers]]
+    found = [(k, j) for k in range(len(sets)) for j in members(sets[k]) if not sets[j, k]]
+    pairs = np.empty((len(found), 2), np.int64)
+    for row, (k, j) in enumerate(found):
+        pairs[row, 0], pairs[row, 1] = k, j
+    return pairs
 
 
 def build_skeleton(
@@ -32,7 +37,8 @@ def build_skeleton(
     first = _correct(table, sets, correction)
     if sets.are_blankets:
         blankets = first.adjacent
-        neighbours = neighbours_from_blankets(g_test(table, alpha, max_conditioning), blankets)
+        test = g_test(table, alpha, max_conditioning)
+        neighbours = neighbours_from_blankets(test, table, blankets)
         second = _correct(table, LocalSets(neighbours, blankets, are_blankets=False), correction)
         adjacent = second.adjacent
     elif sets.blankets is not None:
@@ -51,6 +57,15 @@ def _correct(table: Table, sets: LocalSets, correction: Correction) -> Skeleton:
     started = work_seconds()
     pairs = asymmetric_pairs(sets.members)
     verdicts = correction(table, sets, pairs)
-    symmetric = sets.members.copy()
-    symmetric[pairs[:, 0], pairs[:, 1]] = symmetric[pairs[:, 1], pairs[:, 0]] = verdicts.keep
+    symmetric = _settled(sets.members, pairs, verdicts.keep)
     return Skeleton(symmetric, None, verdicts.largest, work_seconds() - started)
+
+
+@compiled
+def _settled(sets: Bools, pairs: Ints, keep: Bools) -> Bools:
+    symmetric = sets.copy()
+    for row in range(len(pairs)):
+        symmetric[pairs[row, 0], pairs[row, 1]] = symmetric[pairs[row, 1], pairs[row, 0]] = keep[
+            row
+        ]
+    return symmetric

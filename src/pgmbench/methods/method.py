@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from pgmbench.errors import InputError, unknown
@@ -110,6 +111,10 @@ def parse_method(text: str) -> Method:
     learner is an orientation."""
     if not isinstance(text, str):
         raise InputError(f"a method is a name such as 'iamb+symg', not {text!r}")
+    return _parsed(text) if ":" in text else _named(text)  # a user's file may have changed
+
+
+def _parsed(text: str) -> Method:
     # A plus sign in the path of a file is no separator, unless it follows one of our names.
     is_one_file = (
         re.fullmatch(r"[^:]*\.py:\w+", text) and text.split("+")[0].lower() not in LOCAL_LEARNERS
@@ -123,6 +128,9 @@ def parse_method(text: str) -> Method:
         known = STEPS["correction"] | STEPS["orientation"]
         raise unknown("correction or orientation", rest[0], known)
     return assemble(learner, orientation=rest[0])
+
+
+_named = lru_cache(maxsize=256)(_parsed)
 
 
 def _is_named(role: str, name: str) -> bool:

@@ -9,9 +9,9 @@ from pgmbench.graphs.triples import two_steps, unshielded_triples, with_collider
 from pgmbench.jit import compiled
 from pgmbench.local.conversion import blankets_from_neighbours
 from pgmbench.local.structures import Skeleton
-from pgmbench.sets import minus, nobody, plus, row_members, smaller
+from pgmbench.sets import members, minus, nobody, plus, smaller
 from pgmbench.stats.gtest import GTest, g_test
-from pgmbench.stats.separation import largest_p
+from pgmbench.stats.separation import for_each, largest_p
 
 
 def greedy(
@@ -25,7 +25,8 @@ def greedy(
     """Test each unshielded triple for a collider, apply the surest first, and propagate."""
     test = g_test(table, alpha, max_conditioning)
     triples = unshielded_triples(skeleton.adjacent, skeleton.adjacent)
-    p = _collider_p_values(test, triples, _pools(test, skeleton, pool))
+    p, pools = np.empty(len(triples)), _pools(test, skeleton, pool)
+    for_each(len(p), _test_colliders, test, table, triples, pools, p)
     surest_first = np.argsort(p, kind="stable")[: np.count_nonzero(p < 1)]
     return propagate(with_colliders(skeleton.adjacent, triples[surest_first]))
 
@@ -43,16 +44,12 @@ def _pools(test: GTest, skeleton: Skeleton, pool: str) -> Bools:
 
 
 @compiled
-def _collider_p_values(test: GTest, triples: Ints, pools: Bools) -> Floats:
-    around = row_members(pools)
-    p = np.empty(len(triples))
-    for row in range(len(triples)):
+def _test_colliders(test: GTest, rows: Ints, triples: Ints, pools: Bools, p: Floats) -> None:
+    for row in rows:
         first, centre, second = triples[row, 0], triples[row, 1], triples[row, 2]
-        pool = smaller(
-            minus(minus(around[first], centre), second), minus(minus(around[second], centre), first)
-        )
+        ours, theirs = minus(members(pools[first]), second), minus(members(pools[second]), first)
+        pool = smaller(minus(ours, centre), minus(theirs, centre))
         p[row] = _collider_p(test, first, centre, second, pool)
-    return p
 
 
 @compiled

@@ -15,4 +15,5 @@ def search(
     max_parents: int | None = None,
 ) -> Bools:
     """Hill climbing with arcs only on the skeleton's edges, some of which may go unused."""
-    return climb(search_within(table, skeleton.adjacent, score, ess, max_parents), 0)
+    with search_within(table, skeleton.adjacent, score, ess, max_parents) as within:
+        return climb(within, 0)

@@ -13,6 +13,7 @@ from pgmbench.search.grow_shrink import Trees, new_trees, parents_given, score_g
 from pgmbench.search.restarts import starting_orders
 from pgmbench.search.total import total_score
 from pgmbench.sets import minus
+from pgmbench.stats.asking import helpers
 from pgmbench.stats.scores import Scorer, scorer
 
 _LEAST_GAIN = 1e-6
@@ -37,7 +38,9 @@ def boss(
     scores = scorer(table, score, ess, table.knowledge) if table.knowledge else of_classes
     trees = new_trees(scores, varying_pairs(table), parent_limit(table, max_parents))
     dags = (search_orders(trees, order) for order in starting_orders(nodes, restarts, seed))
-    return thinned(of_classes, cpdag(max(dags, key=lambda dag: total_score(scores, dag))))
+    with helpers(scores, table):
+        best = max(dags, key=lambda dag: total_score(scores, dag))
+    return thinned(of_classes, cpdag(best))
 
 
 def mended(scores: Scorer, dag: Bools, max_parents: int, random: np.random.Generator) -> Bools:

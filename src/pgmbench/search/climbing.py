@@ -1,5 +1,8 @@
 """Hill climbing, and tabu search, which walks on past a local maximum."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from pgmbench.arrays import Bools
@@ -8,6 +11,7 @@ from pgmbench.jit import compiled
 from pgmbench.search.dag import empty_dag, marks_of
 from pgmbench.search.gains import Search, new_search
 from pgmbench.search.moves import NO_MOVE, TIE, best_move, make_move
+from pgmbench.stats.asking import helpers
 from pgmbench.stats.scores import scorer
 
 
@@ -27,16 +31,19 @@ def tabu(
     tabu_length: int = 10,
 ) -> Bools:
     """Hill climbing that walks on past a local maximum, avoiding the graphs it saw last."""
-    return climb(search_within(table, every_pair(table), score, ess, max_parents), tabu_length)
+    with search_within(table, every_pair(table), score, ess, max_parents) as search:
+        return climb(search, tabu_length)
 
 
+@contextmanager
 def search_within(
     table: Table, allowed: Bools, score: str, ess: float, max_parents: int | None
-) -> Search:
+) -> Iterator[Search]:
     """A search over all the variables, from the empty graph."""
     nodes, most = len(table.names), parent_limit(table, max_parents)
     scores = scorer(table, score, ess, table.knowledge)
-    return new_search(scores, np.arange(nodes), allowed, most, empty_dag(nodes), False, False)
+    with helpers(scores, table):
+        yield new_search(scores, np.arange(nodes), allowed, most, empty_dag(nodes), False, False)
 
 
 def every_pair(table: Table) -> Bools:
@@ -47,11 +54,12 @@ def every_pair(table: Table) -> Bools:
 def varying_pairs(table: Table) -> Bools:
     """Nor columns that show only one of their states. They tell nothing, but as parents they thin
     BDeu's prior, which rewards that wherever a child is predictable, and without end."""
-    return _pairs_among(table.codes.min(axis=1) < table.codes.max(axis=1))
+    return _pairs_among(table.varies)
 
 
 def _pairs_among(wanted: Bools) -> Bools:
-    pairs = np.logical_and.outer(wanted, wanted)
+    pairs = np.repeat(wanted[None], len(wanted), axis=0)
+    pairs[~wanted] = False
     np.fill_diagonal(pairs, False)
     return pairs
 

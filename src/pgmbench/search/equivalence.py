@@ -7,14 +7,17 @@ parents of Y. With NA the neighbours that are adjacent to X:
 - Delete X -> Y or X - Y needs S within NA.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from pgmbench.arrays import Bools, Floats, Ints, Words
-from pgmbench.graphs.cpdag import cpdag
-from pgmbench.graphs.paths import no_paths, paths_along, reaches
+from pgmbench.arrays import Bools, Floats, Ints
+from pgmbench.graphs.cpdag import complete_around
+from pgmbench.graphs.regions import reached, spread_from
 from pgmbench.jit import compiled, kernel
 from pgmbench.search.moves import TIE
-from pgmbench.sets import contains, members, minus, nobody, picked, plus, row_members, with_member
+from pgmbench.sets import contains, flags, members, minus, nobody, picked, plus, with_member
+from pgmbench.stats.asking import GAIN, answer, answer_all, ask
 from pgmbench.stats.scores import Scorer, family_score, gain, gain_limit
 from pgmbench.structs import struct
 
@@ -24,28 +27,31 @@ class Class:
     scorer: Scorer
     columns: Ints  # the variable of the data that each node stands for, rising
     max_parents: int
-    arc_cost: float  # from the prior on graphs
     marks: Bools
     adjacent: Bools
-    paths: Words
+
+
+class Change(NamedTuple):
+    changed: Bools  # the nodes whose parents or undirected neighbours are not what they were
+    cut_off: Ints  # those from which an arc or edge no longer leads to some neighbour
 
 
 @compiled
-def empty_class(scorer: Scorer, columns: Ints, max_parents: int, arc_cost: float) -> Class:
+def empty_class(scorer: Scorer, columns: Ints, max_parents: int) -> Class:
     marks = np.zeros((len(columns), len(columns)), np.bool_)
-    return Class(scorer, columns, max_parents, arc_cost, marks, marks.copy(), no_paths(len(marks)))
+    return Class(scorer, columns, max_parents, marks, marks.copy())
 
 
 @compiled
 def around(state: Class, node: int) -> tuple[Ints, Ints]:
     """A node's parents, and its undirected neighbours."""
-    parents, neighbours = nobody(), nobody()
-    for other in members(state.adjacent[node]):
-        if not state.marks[node, other]:
-            parents = plus(parents, other)
-        elif state.marks[other, node]:
-            neighbours = plus(neighbours, other)
-    return parents, neighbours
+    parents, count, size = members(state.adjacent[node]), 0, 0
+    neighbours = parents.copy()
+    for other in neighbours:
+        parents[count] = neighbours[size] = other
+        count += not state.marks[node, other]
+        size += state.marks[node, other] and state.marks[other, node]
+    return parents[:count], neighbours[:size]
 
 
 @compiled
@@ -79,66 +85,62 @@ def rate_insertions(state: Class, head: int, tails: Ints, gains: Floats) -> None
     for tail in tails:
         gains[tail] = 0
     parents, neighbours = around(state, head)
-    common = np.array([_adjacent_among(state.adjacent, tail, neighbours) for tail in tails])
     for clique in _cliques(state.adjacent, neighbours):
         if len(parents) + len(clique) < state.max_parents:
             _score(state, head, parents, clique)
-            _rate(state, head, clique, tails, common, gains)
+            outside = neighbours
+            for node in clique:
+                outside = minus(outside, node)
+            _rate(state, head, outside, tails, gains)
 
 
 @kernel
-def _rate(state: Class, head: int, clique: Ints, tails: Ints, common: Ints, gains: Floats) -> None:
-    for place, tail in enumerate(tails):
-        if tail != head and not state.adjacent[head, tail] and _both_vary(state, tail, head):
-            if _adjacent_among(state.adjacent, tail, clique) == common[place]:
-                if gain_limit(state.scorer, state.columns[tail]) - state.arc_cost > gains[tail]:
-                    more = gain(state.scorer, state.columns[tail]) - state.arc_cost
-                    gains[tail] = max(gains[tail], more)
-
-
-@kernel
-def _both_vary(state: Class, tail: int, head: int) -> bool:
-    """BDeu would join columns that never vary into cliques whose subsets cannot be listed."""
-    entropy = state.scorer.likelihood.entropy
-    return entropy[state.columns[tail]] > 0 and entropy[state.columns[head]] > 0
+def _rate(state: Class, head: int, outside: Ints, tails: Ints, gains: Floats) -> None:
+    """With the last clique scored. `outside` has the head's other undirected neighbours."""
+    scorer, columns, adjacent = state.scorer, state.columns, state.adjacent
+    for tail in tails:
+        if (
+            tail != head
+            and not adjacent[head, tail]
+            and not _adjacent_among(adjacent, tail, outside)
+        ):
+            if gain_limit(scorer, columns[tail]) > gains[tail]:
+                ask(scorer, columns[tail], tail)
+    for place in range(answer_all(scorer, GAIN)):
+        tail, more = answer(scorer, place)
+        gains[tail] = max(gains[tail], more)
 
 
 @compiled
-def best_insertion(state: Class, tail: int, head: int, least: float) -> tuple[float, Ints]:
-    """The valid one's gain and clique, if it gains more than `least`."""
+def best_insertion(state: Class, tail: int, head: int) -> tuple[float, Ints]:
+    """The best valid one's gain and clique; a gain of 0 if none gains."""
     parents, neighbours = around(state, head)
-    common, best = _adjacent_among(state.adjacent, tail, neighbours), nobody()
+    common, most, best = _adjacent_among(state.adjacent, tail, neighbours), 0.0, nobody()
     for clique in _cliques(state.adjacent, neighbours):
         fits = len(parents) + len(clique) < state.max_parents
         if fits and _adjacent_among(state.adjacent, tail, clique) == common:
             _score(state, head, parents, clique)
-            more = gain(state.scorer, state.columns[tail]) - state.arc_cost
-            if more > least + TIE and not _has_open_path(state, head, tail, clique):
-                least, best = more, clique
-    return least, best
+            more = gain(state.scorer, state.columns[tail])
+            if more > most + TIE and not _has_open_path(state, head, tail, clique):
+                most, best = more, clique
+    return most, best
 
 
 @compiled
 def _has_open_path(state: Class, start: int, end: int, blocked: Ints) -> bool:
     """Along edges and arcs, but not against an arc. It is sought backwards: ancestors are few."""
-    seen, waiting = np.zeros(len(state.marks), np.bool_), [end]
-    for node in plus(blocked, end):
-        seen[node] = True
-    while waiting:
-        node = waiting.pop()
-        for other in members(state.adjacent[node]):
-            if state.marks[other, node] and not seen[other]:
-                if other == start:
-                    return True
-                seen[other] = True
-                waiting.append(other)
-    return False
+    seen = flags(blocked, len(state.marks))
+    spread_from(state.marks, state.adjacent, plus(nobody(), end), False, seen)
+    return seen[start]
 
 
-@kernel
-def is_descendant(state: Class, tail: int, head: int) -> bool:
-    """Then no insertion is valid, which this tells at once."""
-    return reaches(state.paths, head, tail)
+@compiled
+def descendants(state: Class, head: int) -> Bools:
+    """Where semi-directed paths lead that begin with an arc. No clique blocks those."""
+    children = members(state.marks[head])
+    for neighbour in around(state, head)[1]:
+        children = minus(children, neighbour)
+    return reached(state.marks, state.adjacent, children, True)
 
 
 @compiled
@@ -151,48 +153,39 @@ def best_deletion(state: Class, head: int) -> tuple[float, int, Ints]:
             for tail in tails:
                 if _adjacent_among(state.adjacent, tail, clique) == len(clique):
                     _score(state, head, minus(parents, tail), clique)
-                    more = state.arc_cost - gain(state.scorer, state.columns[tail])
+                    more = -gain(state.scorer, state.columns[tail])
                     if more > most + TIE:
                         most, best_tail, best = more, tail, clique
     return most, best_tail, best
 
 
 @compiled
-def insert(state: Class, tail: int, head: int, clique: Ints) -> Bools:
-    """Returns the nodes whose parents or undirected neighbours have changed."""
-    marks = state.marks.copy()
-    marks[tail, head] = True
+def insert(state: Class, tail: int, head: int, clique: Ints) -> Change:
+    state.marks[tail, head], touched = True, plus(plus(nobody(), tail), head)
     for node in clique:
         if not state.adjacent[node, tail]:
-            marks[head, node] = False
+            state.marks[head, node], touched = False, plus(touched, node)
     state.adjacent[tail, head] = state.adjacent[head, tail] = True
-    return _complete(state, marks)
+    return _complete(state, touched, plus(nobody(), head) if len(touched) > 2 else nobody())
 
 
 @compiled
-def delete(state: Class, tail: int, head: int, clique: Ints) -> Bools:
-    marks = state.marks.copy()
+def delete(state: Class, tail: int, head: int, clique: Ints) -> Change:
+    marks, touched = state.marks, plus(plus(nobody(), tail), head)
     for node in around(state, head)[1]:
         if state.adjacent[tail, node] and not contains(clique, node):
-            marks[node, head] = False
+            marks[node, head], touched = False, plus(touched, node)
             if marks[tail, node]:
                 marks[node, tail] = False
     marks[tail, head] = marks[head, tail] = False
     state.adjacent[tail, head] = state.adjacent[head, tail] = False
-    changed = _complete(state, marks)
-    changed[tail] = changed[head] = True
-    return changed
+    return _complete(state, touched, touched)
 
 
 @compiled
-def _complete(state: Class, marks: Bools) -> Bools:
-    before, after = state.marks, cpdag(marks)
-    state.marks, state.paths = after, paths_along(after)
-    changed = np.zeros(len(after), np.bool_)
-    for node, others in enumerate(row_members(state.adjacent)):
-        for other in others:
-            points_in = before[other, node], after[other, node]
-            points_out = before[node, other], after[node, other]
-            if points_in[0] != points_in[1] or (points_in[1] and points_out[0] != points_out[1]):
-                changed[node] = True
-    return changed
+def _complete(state: Class, touched: Ints, cut_off: Ints) -> Change:
+    changed, is_cut_off = flags(touched, len(state.marks)), flags(cut_off, len(state.marks))
+    for one, other in complete_around(state.marks, state.adjacent, touched):
+        changed[one] = changed[other] = True
+        is_cut_off[one] |= not state.marks[one, other]
+    return Change(changed, members(is_cut_off))

@@ -16,7 +16,8 @@ def fastchc(
     table: Table, *, score: str = "bdeu", ess: float = 10.0, max_parents: int | None = None
 ) -> Bools:
     """Hill climbing that stops trying a pair once joining it would lose, until an arc nears it."""
-    return _climb(search_within(table, varying_pairs(table), score, ess, max_parents))
+    with search_within(table, varying_pairs(table), score, ess, max_parents) as search:
+        return _climb(search)
 
 
 @compiled

@@ -9,6 +9,7 @@ from pgmbench.arrays import Bools, Codes, Floats, Ints
 from pgmbench.jit import compiled, kernel
 from pgmbench.search.dag import Dag
 from pgmbench.sets import minus, picked
+from pgmbench.stats.asking import GAIN, answer, answer_all, ask
 from pgmbench.stats.scores import Scorer, family_score, gain, gain_limit, is_equivalent
 from pgmbench.structs import struct
 
@@ -75,20 +76,9 @@ def _parent_columns(search: Search, head: int) -> Ints:
 def rescore(search: Search, head: int, fresh_rows: int) -> None:
     """Bring one row of gains up to date. It may borrow from the rows before `fresh_rows`."""
     scorer, dag, columns = search.scorer, search.dag, search.columns
-    gains, is_bound, allowed = search.gains, search.is_bound, search.allowed[head]
     parents = _parent_columns(search, head)
     score = family_score(scorer, columns[head], parents)
-    has_room = len(parents) < search.max_parents
-    symmetric = is_equivalent(scorer) and len(parents) == 0
-    for tail in range(len(columns)):
-        if not (allowed[tail] and has_room) or dag.has_parent[head, tail]:
-            gains[head, tail], is_bound[head, tail] = -np.inf, False
-        elif symmetric and tail < fresh_rows and dag.in_degree[tail] == 0:
-            gains[head, tail], is_bound[head, tail] = gains[tail, head], is_bound[tail, head]
-        else:
-            limit = gain_limit(scorer, columns[tail])
-            is_bound[head, tail] = limit < 0
-            gains[head, tail] = limit if limit < 0 else gain(scorer, columns[tail])
+    _score_additions(search, head, fresh_rows if is_equivalent(scorer) and not len(parents) else 0)
     if len(search.swap_gains):
         search.swap_gains[head].fill(-np.inf)
     if len(search.refused):
@@ -96,23 +86,45 @@ def rescore(search: Search, head: int, fresh_rows: int) -> None:
     for place in range(len(parents)):
         parent = dag.parents[head, place]
         without = family_score(scorer, columns[head], minus(parents, parents[place]))
-        gains[head, parent] = without - score
+        search.gains[head, parent] = without - score
         if len(search.swap_gains):
             _score_swaps(search, head, parent)
     search.ceiling[head] = np.inf
 
 
 @kernel
+def _score_additions(search: Search, head: int, mirrored: int) -> None:
+    """The scorer holds the family. A root before `mirrored` gains the same from the head."""
+    scorer, gains, is_bound = search.scorer, search.gains, search.is_bound
+    allowed, has_parent = search.allowed[head], search.dag.has_parent[head]
+    has_room, in_degree = search.dag.in_degree[head] < search.max_parents, search.dag.in_degree
+    for tail, column in enumerate(search.columns):
+        if not (allowed[tail] and has_room) or has_parent[tail]:
+            gains[head, tail], is_bound[head, tail] = -np.inf, False
+        elif tail < mirrored and in_degree[tail] == 0:
+            gains[head, tail], is_bound[head, tail] = gains[tail, head], is_bound[tail, head]
+        else:
+            limit = gains[head, tail] = gain_limit(scorer, column)
+            is_bound[head, tail] = limit < 0
+            if limit >= 0:
+                ask(scorer, column, tail)
+    for place in range(answer_all(scorer, GAIN)):
+        tail, more = answer(scorer, place)
+        gains[head, tail] = more
+
+
+@kernel
 def _score_swaps(search: Search, head: int, parent: int) -> None:
     """The scorer holds the family without that parent. Only swaps that gain are noted."""
-    deletion = search.gains[head, parent]
+    deletion, best = search.gains[head, parent], search.swap_gains[head]
     for tail, column in enumerate(search.columns):
         if search.allowed[head, tail] and not search.dag.has_parent[head, tail]:
-            to_beat = max(search.swap_gains[head, tail], 0)
-            if deletion + gain_limit(search.scorer, column) > to_beat:
-                total = deletion + gain(search.scorer, column)
-                if total > to_beat:
-                    search.swap_gains[head, tail], search.swapped_out[head, tail] = total, parent
+            if deletion + gain_limit(search.scorer, column) > max(best[tail], 0):
+                ask(search.scorer, column, tail)
+    for place in range(answer_all(search.scorer, GAIN)):
+        tail, more = answer(search.scorer, place)
+        if deletion + more > max(best[tail], 0):
+            best[tail], search.swapped_out[head, tail] = deletion + more, parent
 
 
 @compiled

@@ -7,22 +7,24 @@ import numpy as np
 from pgmbench.arrays import Bools, Floats, Ints
 from pgmbench.data.table import Table
 from pgmbench.errors import InputError
+from pgmbench.graphs.regions import reached
 from pgmbench.graphs.triples import skeleton_of
-from pgmbench.jit import compiled
-from pgmbench.search.climbing import parent_limit
+from pgmbench.jit import compiled, kernel
+from pgmbench.search.climbing import parent_limit, varying_pairs
 from pgmbench.search.equivalence import (
     Class,
     best_deletion,
     best_insertion,
     delete,
+    descendants,
     empty_class,
     insert,
-    is_descendant,
     rate_insertions,
 )
 from pgmbench.search.moves import TIE
 from pgmbench.search.total import gaining_pairs
-from pgmbench.sets import members, nobody
+from pgmbench.sets import flags, members, nobody
+from pgmbench.stats.asking import helpers
 from pgmbench.stats.scores import Scorer, scorer
 
 
@@ -36,8 +38,9 @@ def ges(
 ) -> Bools:
     """GES: insert edges into an equivalence class while that gains, then delete them likewise."""
     nodes, most = len(table.names), parent_limit(table, max_parents)
-    arc_cost = _arc_cost(nodes, structure_prior)
-    return greedy_class(class_scorer(table, score, ess), np.arange(nodes), most, arc_cost)
+    scores = class_scorer(table, score, ess, _arc_cost(nodes, structure_prior))
+    with helpers(scores, table):
+        return greedy_class(scores, np.arange(nodes), varying_pairs(table), most)
 
 
 def fges(
@@ -49,10 +52,11 @@ def fges(
     structure_prior: float = 1.0,
 ) -> Bools:
     """FGES: GES with a prior for sparse graphs, on dependent pairs and then on close ones."""
-    scores, nodes = class_scorer(table, score, ess), len(table.names)
-    arc_cost = _arc_cost(nodes, structure_prior)
-    state = empty_class(scores, np.arange(nodes), parent_limit(table, max_parents), arc_cost)
-    return _two_rounds(state, gaining_pairs(scores, nodes, arc_cost))
+    nodes, allowed = len(table.names), varying_pairs(table)
+    scores = class_scorer(table, score, ess, _arc_cost(nodes, structure_prior))
+    with helpers(scores, table):
+        dependent = gaining_pairs(scores, allowed)
+        return _two_rounds(scores, dependent, allowed, parent_limit(table, max_parents))
 
 
 def _arc_cost(nodes: int, structure_prior: float) -> float:
@@ -61,18 +65,18 @@ def _arc_cost(nodes: int, structure_prior: float) -> float:
     return math.log(max(odds_against, 1))
 
 
-def class_scorer(table: Table, score: str, ess: float) -> Scorer:
+def class_scorer(table: Table, score: str, ess: float, arc_cost: float = 0.0) -> Scorer:
     if score not in ("bic", "bdeu"):
         raise InputError(
             f"{score} differs between equivalent graphs; this learner takes bic or bdeu"
         )
-    return scorer(table, score, ess, table.knowledge and table.knowledge.undirected())
+    return scorer(table, score, ess, table.knowledge and table.knowledge.undirected(), arc_cost)
 
 
 @compiled
-def greedy_class(scores: Scorer, columns: Ints, max_parents: int, arc_cost: float) -> Bools:
-    state = empty_class(scores, columns, max_parents, arc_cost)
-    _forward(state, np.ones(state.marks.shape, np.bool_), False)
+def greedy_class(scores: Scorer, columns: Ints, allowed: Bools, max_parents: int) -> Bools:
+    state = empty_class(scores, columns, max_parents)
+    _forward(state, allowed, False)
     _backward(state)
     return state.marks
 
@@ -80,51 +84,58 @@ def greedy_class(scores: Scorer, columns: Ints, max_parents: int, arc_cost: floa
 @compiled
 def thinned(scores: Scorer, marks: Bools) -> Bools:
     """A CPDAG after the backward phase alone."""
-    state = empty_class(scores, np.arange(len(marks)), len(marks), 0.0)
+    state = empty_class(scores, np.arange(len(marks)), len(marks))
     state.marks, state.adjacent = marks, skeleton_of(marks)
     _backward(state)
     return state.marks
 
 
 @compiled
-def _two_rounds(state: Class, dependent: Bools) -> Bools:
+def _two_rounds(scores: Scorer, dependent: Bools, allowed: Bools, max_parents: int) -> Bools:
+    state = empty_class(scores, np.arange(len(allowed)), max_parents)
     _forward(state, dependent, False)
     _backward(state)
-    _forward(state, np.ones(state.marks.shape, np.bool_), True)
+    _forward(state, allowed, True)
     _backward(state)
     return state.marks
 
 
 @compiled
 def _forward(state: Class, allowed: Bools, only_close: bool) -> None:
-    """Insertions are rated without regard to paths, and checked only when they would win."""
+    """Insertions are rated without regard to paths, and checked only when they would win.
+
+    One that a path bars is then negated, until some change may have broken that path.
+    """
     nodes = len(allowed)
     gains, tops = np.zeros((nodes, nodes)), np.zeros(nodes)
     changed, ends = np.ones(nodes, np.bool_), np.zeros(2, np.int64)
     while True:
-        for head in range(nodes):
-            beside = state.adjacent[ends[0], head], state.adjacent[ends[1], head]
-            if changed[head] or (beside[0] and beside[1]):
-                tails = members(_close_to(state, head) if only_close else allowed[head])
-            elif beside[0] or beside[1]:  # only its relation to the new arc's ends has changed
-                tails = members(allowed[head] & _flags(ends, nodes))
-            else:
-                continue
-            rate_insertions(state, head, tails, gains[head])
-            tops[head] = gains[head].max()
+        one, other = state.adjacent[ends[0]], state.adjacent[ends[1]]
+        for head in members(changed | one | other):
+            if changed[head] or (one[head] and other[head]):
+                tails = _close_to(state, head) if only_close else allowed[head]
+            else:  # only its relation to the new arc's ends has changed
+                tails = flags(ends, nodes)
+            rate_insertions(state, head, members(tails & allowed[head]), gains[head])
+            tops[head] = _top(gains[head])
         tail, head, clique = _best_valid(state, gains, tops, only_close)
         if tail == head:
             return
-        changed = insert(state, tail, head, clique)
-        changed[tail], ends[0], ends[1] = True, tail, head
+        changed, cut_off = insert(state, tail, head, clique)
+        ends[0], ends[1] = tail, head
+        for head in members(reached(state.marks, state.adjacent, cut_off, False)):
+            for tail in range(nodes):
+                gains[head, tail] = abs(gains[head, tail])
+            tops[head] = _top(gains[head])
 
 
-@compiled
-def _flags(items: Ints, nodes: int) -> Bools:
-    flags = np.zeros(nodes, np.bool_)
-    for item in items:
-        flags[item] = True
-    return flags
+@kernel
+def _top(gains: Floats) -> float:
+    """The largest, or 0. Positive floats rank as their bits do, and integers are vectorised."""
+    most, bits = 0, gains.view(np.int64)
+    for place in range(len(bits)):
+        most = max(most, bits[place])
+    return np.int64(most).view(np.float64)
 
 
 @compiled
@@ -150,27 +161,37 @@ def _best_valid(
     """Its tail, head and clique; the same node twice if no valid insertion gains."""
     most, best, unseen = 0.0, (0, 0, nobody()), tops.copy()
     while True:
-        head = int(unseen.argmax())
-        if unseen[head] <= most + TIE:
+        top, head = _top(unseen), 0
+        if top <= most + TIE:
             return best
-        unseen[head] = 0
-        for tail in range(len(gains)):
-            if gains[head, tail] > most + TIE and not is_descendant(state, tail, head):
+        while unseen[head] < top:
+            head += 1
+        for tail in members(descendants(state, head)):
+            gains[head, tail] = -abs(gains[head, tail])
+        for tail in members(gains[head] > most + TIE):
+            if gains[head, tail] > most + TIE:
                 if not only_close or _covers_noncollider(state, tail, head):
-                    more, clique = best_insertion(state, tail, head, most)
-                    if more > most:
+                    more, clique = best_insertion(state, tail, head)
+                    if more > most + TIE:
                         most, best = more, (tail, head, clique)
+                    elif more == 0:
+                        gains[head, tail] *= -1
+        unseen[head], tops[head] = 0, _top(gains[head])
 
 
 @compiled
 def _backward(state: Class) -> None:
+    """Only the nodes near a deletion have their best one sought again."""
+    gains, stale = np.zeros(len(state.marks)), np.ones(len(state.marks), np.bool_)
     while True:
-        most, tail, head, clique = 0.0, 0, 0, nobody()
-        for node in range(len(state.marks)):
-            found = best_deletion(state, node)
-            if found[0] > most + TIE:
-                most, tail, clique = found
-                head = node
+        for node in members(stale):
+            gains[node] = best_deletion(state, node)[0]
+        most, head = 0.0, 0
+        for node in range(len(gains)):
+            if gains[node] > most + TIE:
+                most, head = gains[node], node
         if most == 0:
             return
-        delete(state, tail, head, clique)
+        _, tail, clique = best_deletion(state, head)
+        near = state.adjacent[tail] | state.adjacent[head]
+        stale = delete(state, tail, head, clique).changed | near

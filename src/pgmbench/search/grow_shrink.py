@@ -12,7 +12,8 @@ from pgmbench.arrays import Bools, Floats, Ints
 from pgmbench.jit import compiled, kernel
 from pgmbench.search.moves import TIE
 from pgmbench.sets import members, minus, nobody, ranked, with_member
-from pgmbench.stats.scores import Scorer, family_score, gain, seems_to_gain
+from pgmbench.stats.asking import LIKELY_GAIN, answer, answer_all, ask
+from pgmbench.stats.scores import Scorer, family_score
 from pgmbench.structs import struct
 
 # A vertex stands for the parents on the way to it. Its branches lie side by side, best first.
@@ -123,8 +124,10 @@ def _branch_out(trees: Trees, node: int, vertex: int) -> None:
     if len(parents) < trees.max_parents:
         family_score(trees.scorer, node, parents)
         for other in members(available):
-            if seems_to_gain(trees.scorer, other):
-                losses[other] = -gain(trees.scorer, other)
+            ask(trees.scorer, other, other)
+        for place in range(answer_all(trees.scorer, LIKELY_GAIN)):
+            other, gain = answer(trees.scorer, place)
+            losses[other] = -gain
     gaining = ranked(members(losses < -TIE), losses)
     _make_room(trees, len(gaining))
     trees.vertices[vertex, FIRST_BRANCH] = trees.size

@@ -4,6 +4,7 @@ import numpy as np
 
 from pgmbench.arrays import Bools, Ints
 from pgmbench.data.table import Table
+from pgmbench.graphs.regions import subgraph
 from pgmbench.jit import compiled
 from pgmbench.search.climbing import climb, search_within, varying_pairs
 from pgmbench.search.gains import BY_HEAD, Search
@@ -39,10 +40,9 @@ def lagd(
     """
 
     def in_order(order: Ints) -> Bools:
-        shuffled = table.reordered(order)
-        search = search_within(shuffled, varying_pairs(shuffled), score, ess, max_parents)
-        back = np.argsort(order)
-        return np.ascontiguousarray(look_ahead(search, directions, reversals)[back][:, back])
+        shuffled, back = table.reordered(order), np.argsort(order)
+        with search_within(shuffled, varying_pairs(shuffled), score, ess, max_parents) as search:
+            return subgraph(look_ahead(search, directions, reversals), back)
 
     orders = starting_orders(len(table.names), restarts, seed)
     scores = scorer(table, score, ess, table.knowledge)

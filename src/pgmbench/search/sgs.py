@@ -21,6 +21,7 @@ from pgmbench.search.moves import ADD, NO_MOVE, arcs_of, best_move, change, clos
 from pgmbench.search.repair import break_cycles
 from pgmbench.search.solution import MOVES, Solution
 from pgmbench.search.total import gaining_pairs, total_score
+from pgmbench.stats.asking import helpers
 from pgmbench.stats.scores import scorer
 
 _RANDOM_PARENTS = 2  # at most, in a random start
@@ -44,7 +45,7 @@ def _variant(swaps: bool, cycles: bool, summary: str) -> Callable[..., Solution]
         nodes, random = len(table.names), np.random.default_rng(seed)
         allowed = varying_pairs(table)
         if candidates == "dependent":
-            allowed &= gaining_pairs(scores, nodes, 0.0)
+            allowed = gaining_pairs(scores, allowed)
         fixed = chow_liu(table) & allowed if start == "tree" and most else np.zeros_like(allowed)
 
         def run(_: int) -> Solution:
@@ -53,7 +54,10 @@ def _variant(swaps: bool, cycles: bool, summary: str) -> Callable[..., Solution]
             marks, moves = climb_at_random(search, int(random.integers(2, 1 << 62)))
             return Solution(marks, moves=tuple(moves.tolist()))
 
-        best = max(map(run, range(restarts)), key=lambda found: total_score(scores, found.marks))
+        with helpers(scores, table):
+            best = max(
+                map(run, range(restarts)), key=lambda found: total_score(scores, found.marks)
+            )
         return best._replace(marks=mended(scores, best.marks, most, random)) if mend else best
 
     sgs.__doc__ = summary

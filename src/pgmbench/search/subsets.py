@@ -5,26 +5,42 @@ joint(parents and child) - joint(parents), so one number for each set serves all
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from pgmbench.arrays import Bools, Floats, Ints
 from pgmbench.jit import compiled, kernel
-from pgmbench.sets import nobody, with_member
+from pgmbench.sets import ranked
 from pgmbench.stats.scores import Scorer, family_score
 
 
 @compiled
 def with_variable(scorer: Scorer, joint: Floats, columns: Ints, max_parents: int) -> Floats:
     """Extend the joint scores of all but the last column to all. Sets too large get NaN."""
-    larger = np.empty(2 * len(joint))
+    larger, older = np.empty(2 * len(joint)), columns[:-1]
+    rising = ranked(np.arange(len(older)), older.astype(np.float64))
+    _extend(scorer, joint, columns, rising, max_parents, np.empty(len(older), np.int64), larger)
+    return larger
+
+
+@kernel
+def _extend(
+    scorer: Scorer,
+    joint: Floats,
+    columns: Ints,
+    rising: Ints,
+    most: int,
+    parents: Ints,
+    larger: Floats,
+) -> None:
     for mask in range(len(joint)):
         larger[mask], larger[mask + len(joint)] = joint[mask], np.nan
-        if _size(mask) <= max_parents:
-            parents = nobody()
-            for node in range(len(columns) - 1):
+        if _size(mask) <= most:
+            size = 0
+            for node in rising:
                 if mask >> node & 1:
-                    parents = with_member(parents, columns[node])
-            larger[mask + len(joint)] = joint[mask] + family_score(scorer, columns[-1], parents)
-    return larger
+                    parents[size], size = columns[node], size + 1
+            score = family_score(scorer, columns[-1], parents[:size])
+            larger[mask + len(joint)] = joint[mask] + score
 
 
 @compiled
@@ -93,10 +109,11 @@ def _best_parents(joint: Floats, node: int, within: Floats) -> None:
 def _best_sinks(within: Floats, totals: Floats, sinks: np.ndarray) -> None:
     for mask in range(1, len(totals)):
         best, chosen = -np.inf, 0
-        for sink in range(len(within)):
-            if mask >> sink & 1:
-                rest = mask ^ 1 << sink
-                total = totals[np.uint64(rest)] + within[sink, np.uint64(_squeeze(rest, sink))]
-                if total > best:
-                    best, chosen = total, sink
+        left = mask
+        while left:
+            sink, left = trailing_zeros(left), left & left - 1
+            rest = mask ^ 1 << sink
+            total = totals[np.uint64(rest)] + within[sink, np.uint64(_squeeze(rest, sink))]
+            if total > best:
+                best, chosen = total, sink
         totals[mask], sinks[mask] = best, chosen

@@ -6,7 +6,8 @@ from pgmbench.arrays import Bools
 from pgmbench.graphs.triples import parents_of
 from pgmbench.jit import compiled
 from pgmbench.sets import members, nobody
-from pgmbench.stats.scores import Scorer, family_score, gain, gain_limit, is_equivalent
+from pgmbench.stats.asking import GAIN, answer, answer_all, ask
+from pgmbench.stats.scores import Scorer, family_score, gain_limit, is_equivalent
 
 
 @compiled
@@ -19,13 +20,16 @@ def total_score(scorer: Scorer, dag: Bools) -> float:
 
 
 @compiled
-def gaining_pairs(scorer: Scorer, variables: int, least: float) -> Bools:
-    """The pairs in which one, as the other's only parent, gains more than `least`."""
-    pairs = np.zeros((variables, variables), np.bool_)
-    for child in range(variables):
+def gaining_pairs(scorer: Scorer, allowed: Bools) -> Bools:
+    """The allowed pairs in which one gains as the other's only parent."""
+    pairs = np.zeros(allowed.shape, np.bool_)
+    for child in range(len(allowed)):
         family_score(scorer, child, nobody())
-        for parent in range(child if is_equivalent(scorer) else variables):
-            if parent != child and gain_limit(scorer, parent) > least:
-                if gain(scorer, parent) > least:
-                    pairs[child, parent] = pairs[parent, child] = True
+        for parent in range(child if is_equivalent(scorer) else len(allowed)):
+            if allowed[child, parent] and gain_limit(scorer, parent) > 0:
+                ask(scorer, parent, parent)
+        for place in range(answer_all(scorer, GAIN)):
+            parent, gain = answer(scorer, place)
+            if gain > 0:
+                pairs[child, parent] = pairs[parent, child] = True
     return pairs

@@ -138,7 +138,8 @@ def _ones_among(state_bits: Words, states: Ints) -> Floats:
     for state in states:
         for word in range(rows.shape[1]):
             rows[0, word] &= state_bits[state, word]
-    return np.array([float(overlap(rows, 0, state_bits, s)) for s in range(1, len(state_bits), 2)])
+    ones = range(1, len(state_bits), 2)
+    return np.array([float(overlap(rows[0], state_bits[s], 0, rows.shape[1])) for s in ones])
 
 
 @compiled

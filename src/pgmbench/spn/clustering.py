@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgmbench.arrays import Codes, Counts, Ints
-from pgmbench.jit import compiled, kernel
-from pgmbench.spn.lanes import LANES, sum_rows
+from pgmbench.jit import compiled, inlined, kernel
 from pgmbench.stats.cache import mix
 from pgmbench.structs import struct
+from pgmbench.vectors import BITS, lane_max, load, store
 
+LANES = BITS // 32  # clusters that are tried at once
 RESTARTS = 10
 PASSES = 4
 MOST_CLUSTERS = 2000
@@ -147,11 +148,21 @@ def _reassign(mixture: Mixture, row: int, bar: int) -> bool:
 def _best_other(mixture: Mixture, own: int, rare: Counts) -> tuple[int, int]:
     best, most, fits = _NOWHERE, _BARRED, mixture.fits
     for first in range(0, mixture.slots, LANES):
-        if sum_rows(mixture.odds[first // LANES], rare, fits) > most:
+        if _fits(mixture.odds[first // LANES], rare, fits) > most:
             for lane in range(min(LANES, mixture.slots - first)):
                 if fits[lane] > most and first + lane != own:
                     best, most = first + lane, fits[lane]
     return best, most
+
+
+@inlined
+def _fits(odds: NDArray[np.int32], rare: Counts, fits: NDArray[np.int32]) -> int:
+    """Find a row's log-likelihood in each of LANES clusters, and return the largest."""
+    sums = load(odds, (len(odds) - 1) * LANES)
+    for place in range(len(rare)):
+        sums += load(odds, rare[place] * LANES)
+    store(fits, 0, sums)
+    return lane_max(sums)
 
 
 @kernel
@@ -210,10 +221,10 @@ def _log_likelihood(mixture: Mixture) -> float:
     total, fits = 0.0, mixture.fits
     for row in range(len(mixture.label)):
         rare, own = mixture.rare[mixture.first[row] : mixture.first[row + 1]], mixture.label[row]
-        sum_rows(mixture.odds[own // LANES], rare, fits)
+        _fits(mixture.odds[own // LANES], rare, fits)
         own_fit, relative = fits[own % LANES], 0.0
         for first in range(0, mixture.slots, LANES):
-            if sum_rows(mixture.odds[first // LANES], rare, fits) > own_fit + _NEGLIGIBLE:
+            if _fits(mixture.odds[first // LANES], rare, fits) > own_fit + _NEGLIGIBLE:
                 for lane in range(min(LANES, mixture.slots - first)):
                     if fits[lane] > own_fit + _NEGLIGIBLE:
                         more = min((fits[lane] - own_fit) * _UNIT, 600)

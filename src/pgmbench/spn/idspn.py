@@ -13,7 +13,8 @@ from pgmbench.arrays import Codes, Floats, Ints
 from pgmbench.data.table import Table
 from pgmbench.spn.acmn import Priors, acmn
 from pgmbench.spn.building import ROOT, Builder, Place
-from pgmbench.spn.nodes import Nodes, log_probabilities
+from pgmbench.spn.evaluation import row_fits
+from pgmbench.spn.nodes import Nodes
 from pgmbench.spn.splitting import NO_GROUP, block, components, members_by_label
 from pgmbench.stats.likelihood import n_log_n_table
 
@@ -48,7 +49,7 @@ def id_spn(
         piece = max(waiting, key=lambda piece: len(piece.rows))
         waiting.remove(piece)
         piece.mixtures = _extension(train.codes, piece, random)
-        fit = log_probabilities(_assemble(train.codes, root, edges), train.codes).sum()
+        fit = row_fits(_assemble(train.codes, root, edges), train).sum()
         if fit >= most:
             waiting, most = waiting + [new for parts in piece.mixtures for new in parts], fit
         else:

@@ -11,7 +11,8 @@ from pgmbench.arrays import Floats, Ints
 from pgmbench.data.table import Table
 from pgmbench.spn.building import ROOT, Builder, Place
 from pgmbench.spn.clustering import clusters, log_tables
-from pgmbench.spn.nodes import Nodes, log_probabilities
+from pgmbench.spn.evaluation import fit_of
+from pgmbench.spn.nodes import Nodes
 from pgmbench.spn.splitting import NO_GROUP, block, components, members_by_label
 from pgmbench.stats.likelihood import n_log_n_table
 
@@ -60,10 +61,6 @@ def tuned(
 def settings_grid(penalty: float | None, factor: float | None) -> list[Settings]:
     penalties = PENALTIES if penalty is None else [penalty]
     return [Settings(*s) for s in product(penalties, G_FACTORS if factor is None else [factor])]
-
-
-def fit_of(nodes: Nodes, table: Table) -> float:
-    return float(log_probabilities(nodes, table.codes).mean())
 
 
 class Growth:

@@ -4,8 +4,9 @@ import numpy as np
 
 from pgmbench.data.table import Table
 from pgmbench.spn.building import ROOT, Builder, Place, mixture
-from pgmbench.spn.learnspn import Growth, fit_of, from_scratch, tuned
-from pgmbench.spn.nodes import Nodes, log_probabilities
+from pgmbench.spn.evaluation import fit_of, row_fits
+from pgmbench.spn.learnspn import Growth, from_scratch, tuned
+from pgmbench.spn.nodes import Nodes
 from pgmbench.spn.source import Match, Source, match
 from pgmbench.spn.transfer import under_clusters
 from pgmbench.stats.mixtures import mixture_weights
@@ -69,5 +70,5 @@ def _borrowed(train: Table, source: Source, found: Match, prior_rows: float) -> 
 
 
 def _mixed(parts: list[Nodes], valid: Table) -> Nodes:
-    weights = mixture_weights(np.array([log_probabilities(part, valid.codes) for part in parts]))
+    weights = mixture_weights(np.array([row_fits(part, valid) for part in parts]))
     return mixture(parts, weights, len(valid.names))

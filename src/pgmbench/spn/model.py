@@ -14,7 +14,8 @@ from pgmbench.data.table import check_draw
 from pgmbench.errors import InputError, unknown
 from pgmbench.files import PathLike, replacing
 from pgmbench.spn import validity
-from pgmbench.spn.nodes import Nodes, draw, log_probabilities, means
+from pgmbench.spn.evaluation import log_probabilities, row_fits
+from pgmbench.spn.nodes import Nodes, draw, means
 
 FORMAT = 1
 
@@ -28,7 +29,7 @@ class SPN:
 
     def log_likelihood(self, data: pd.DataFrame) -> Floats:
         """One value for each complete row, in natural logs."""
-        return log_probabilities(self.nodes, columns_named(binary_table(data), self.names).codes)
+        return row_fits(self.nodes, columns_named(binary_table(data), self.names))
 
     def log_marginal(self, data: pd.DataFrame) -> Floats:
         """The same with absent columns and missing values summed out."""

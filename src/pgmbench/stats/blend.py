@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from pgmbench.arrays import Counts, Floats, Words
-from pgmbench.jit import compiled, kernel
+from pgmbench.jit import compiled, inlined, kernel
 from pgmbench.stats.cache import mix
-from pgmbench.stats.counting import Counter
+from pgmbench.stats.counting import Tally
+from pgmbench.stats.grouping import Counter, target_of
+from pgmbench.stats.likelihood import Likelihood
 from pgmbench.structs import struct
 
 # Dirichlet priors for a row: by their count for each state,
@@ -44,14 +46,14 @@ class Blend:
 
 
 @compiled
-def new_blend(counter: Counter, is_needed: bool) -> Blend:
-    variables, slots = len(counter.arity) * is_needed, _SLOTS * is_needed
-    counts = np.zeros((counter.first_state[variables] + variables, _DIRICHLETS))
+def new_blend(likelihood: Likelihood) -> Blend:
+    counter, variables = likelihood.counter, len(likelihood.entropy)
+    counts = np.zeros((counter.index.first_state[variables] + variables, _DIRICHLETS))
     log_gammas, rising = np.empty(counts.shape), np.zeros((len(counts), _SMALL, _DIRICHLETS))
     for variable in range(variables):
-        first, states = counter.first_state[variable], counter.arity[variable]
+        first, states = counter.index.first_state[variable], counter.arity[variable]
         for state in range(first, first + states):
-            frequency = (counter.state_size[state] + 0.5) / (counter.rows + 0.5 * states)
+            frequency = (counter.index.state_size[state] + 0.5) / (counter.rows + 0.5 * states)
             for prior, size in enumerate(_EVEN + _CENTRED):
                 own = size if prior < len(_EVEN) else size * frequency
                 counts[state + variable, prior] = own
@@ -62,7 +64,7 @@ def new_blend(counter: Counter, is_needed: bool) -> Blend:
             for count in range(1, _SMALL):
                 step = math.log(counts[row, prior] + count - 1)
                 rising[row, count, prior] = rising[row, count - 1, prior] + step
-    keys, strata = np.zeros((slots, 2), np.uint64), np.empty((slots + 1, _PRIORS))
+    keys, strata = np.zeros((_SLOTS, 2), np.uint64), np.empty((_SLOTS + 1, _PRIORS))
     return Blend(
         counts,
         log_gammas,
@@ -74,10 +76,17 @@ def new_blend(counter: Counter, is_needed: bool) -> Blend:
     )
 
 
+@compiled
+def blend_like(first: Blend, likelihood: Likelihood) -> Blend:
+    blend = new_blend(likelihood)
+    blend.log_weights = first.log_weights
+    return blend
+
+
 @kernel
-def blended(blend: Blend, counter: Counter, cells: Counts, width: int) -> float:
-    """Of the counter's grouping crossed with `width` more states, whose counts are `cells`."""
-    totals, child, strata, end = blend.totals, counter.path[counter.depth - 1], 0, 0
+def blended(blend: Blend, counter: Counter, cells: Tally) -> float:
+    """Of the counter's cells, or of those crossed with one more variable."""
+    totals, child, strata, end = blend.totals, target_of(counter), 0, 0
     for prior in range(_PRIORS):
         totals[prior] = blend.log_weights[prior]
     while end < counter.cells:
@@ -86,8 +95,8 @@ def blended(blend: Blend, counter: Counter, cells: Counts, width: int) -> float:
             end < counter.cells and counter.stratum_of_cell[end] == counter.stratum_of_cell[first]
         ):
             end += 1
-        for column in range(width):
-            slot = _stratum(blend, counter, cells[column:], width, first, end)
+        for column in range(cells.states):
+            slot = _stratum(blend, counter, cells.counts[column:], cells.stride, first, end)
             if slot >= 0:
                 strata += 1
                 for prior in range(_PRIORS):
@@ -109,16 +118,16 @@ def _log_total(logs: Floats) -> float:
     return largest + math.log(total)
 
 
-@kernel
+@inlined
 def _stratum(
-    blend: Blend, counter: Counter, cells: Counts, width: int, first: int, end: int
+    blend: Blend, counter: Counter, cells: Counts, stride: int, first: int, end: int
 ) -> int:
     """The slot that has its log-probabilities; negative if it is empty. Families of one child
     share most of their strata, and small ones recur all the time."""
-    child, seen, rows = counter.path[counter.depth - 1], 0, 0
+    child, seen, rows = target_of(counter), 0, 0
     high, low, bits = np.uint64(0), np.uint64(child + 1), np.uint64(_COUNT_BITS + 8)
     for cell in range(first, end):
-        count: Any = np.int64(cells[np.uint64(cell * width)])
+        count: Any = np.int64(cells[np.uint64(cell * stride)])
         if count:
             high = high << bits | low >> (np.uint64(64) - bits)
             low = low << bits | np.uint64(count << 8 | counter.state_of_cell[cell])
@@ -133,21 +142,21 @@ def _stratum(
         blend.keys[slot, 0], blend.keys[slot, 1] = high, low
     logs, start, states = (
         blend.strata[slot],
-        counter.first_state[child] + child,
+        counter.index.first_state[child] + child,
         counter.arity[child],
     )
     for prior in range(_DIRICHLETS):
         logs[prior] = 0
     _add_rising(blend, logs, start + states, rows, -1.0)
     for cell in range(first, end):
-        count = np.int64(cells[np.uint64(cell * width)])
+        count = np.int64(cells[np.uint64(cell * stride)])
         if count:
             _add_rising(blend, logs, start + counter.state_of_cell[cell], count, 1.0)
     _mix_rows(logs, states, seen, rows)
     return slot
 
 
-@kernel
+@inlined
 def _add_rising(blend: Blend, logs: Floats, state: int, count: int, sign: float) -> None:
     """Beyond the table, Stirling's series is good to 1e-7."""
     if count < _SMALL:

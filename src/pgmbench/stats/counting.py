@@ -1,248 +1,249 @@
-"""The counting kernel, which serves every test and score.
+"""The counting kernel, which serves every test and score: it crosses a grouping with a variable.
 
-`group` splits the rows by some given variables into *strata*, and each stratum by a target into
-*cells*. `count` then crosses those with one more variable. Learners try many variables against
-one grouping, so it is paid for once. Empty strata and cells do not exist, which bounds the work
-by the rows however many states the variables declare.
+It has three ways to the same counts, and takes the cheapest:
 
-While cells are few, each is a bitset, and counting is AND and popcount. Beyond that, each row
-holds its cell's number. Both ways give the same counts in the same order.
+| By      | Work                                                  | Best when                  |
+|---------|-------------------------------------------------------|----------------------------|
+| Bitsets | AND and popcount of 512 rows, for each cell and state | cells and states are few   |
+| Rows    | an increment for each row                             | they are many              |
+| Panel   | a vector addition for each row, for 64 states at once | many variables are scanned |
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from pgmbench.arrays import Codes, Counts, Ints, Words
-from pgmbench.jit import compiled, kernel
-from pgmbench.stats.bitsets import empty_bitsets, intersect, mark_rows, overlap
-from pgmbench.structs import struct
+from pgmbench.arrays import Counts, Words
+from pgmbench.jit import inlined, kernel
+from pgmbench.stats.bitsets import four_overlaps, overlap
+from pgmbench.stats.digests import choose_rows, is_long, is_on_digest, note_work, use_digest
+from pgmbench.stats.grouping import (
+    ROW_COST,
+    ROWS_AT_ONCE,
+    Counter,
+    clear_joint,
+    grouping_cost,
+    is_grouped,
+    make_grouping,
+    make_room,
+    number_rows,
+    sort_rows,
+)
+from pgmbench.stats.index import LANES, MOST_MARKED, NO_PANEL, fill_panel, first_lane
+from pgmbench.vectors import (
+    BITS,
+    add_widened,
+    bits_as_bytes,
+    count_nonzero,
+    kept_if,
+    load,
+    store,
+    zeros,
+)
 
-# About this many bitset intersections cost as much as one pass over the rows.
-MOST_BITSETS = 512
+_TILE_WORDS = 512  # so that long bitsets are read from memory once, and then from the cache
+_COUNTS_AT_ONCE = BITS // 32
+_PANEL_STRIDE = LANES + _COUNTS_AT_ONCE  # a power of two would crowd a few sets of the cache
+_BYTEFUL = 252  # rows that can be counted in a byte
 
-
-@struct
-class Counter:
-    codes: Codes  # [variable, row]
-    arity: Ints  # declared states of each variable
-    rows: int
-    first_state: Ints  # where each variable's states start in the next two
-    state_bits: Words
-    state_size: Counts
-
-    path: Ints  # the given variables, then the target
-    depth: int
-    strata: int
-    cells: int
-    stratum_size: Counts
-    cell_size: Counts
-    stratum_of_cell: Counts
-    state_of_cell: Counts  # the target's
-
-    has_bitsets: bool
-    cell_bits: Words
-    spare_bits: Words
-    has_numbers: bool
-    cell_of_row: Counts
-
-    joint: Counts  # what `count` found: [cell, state], flat
-    margin: Counts  # the same summed over the target: [stratum, state], flat
-
-
-@compiled
-def new_counter(codes: Codes, arity: Ints) -> Counter:
-    variables, rows = codes.shape
-    first_state = np.zeros(variables + 1, np.int64)
-    for variable in range(variables):
-        first_state[variable + 1] = first_state[variable] + arity[variable]
-    state_bits = empty_bitsets(first_state[-1], rows)
-    state_size = _room(first_state[-1])
-    for variable in range(variables):
-        for state in range(arity[variable]):
-            index = first_state[variable] + state
-            mark_rows(state_bits[index], codes[variable], state)
-            state_size[index] = overlap(state_bits, index, state_bits, index)
-    return Counter(
-        codes=codes,
-        arity=arity,
-        rows=rows,
-        first_state=first_state,
-        state_bits=state_bits,
-        state_size=state_size,
-        path=np.empty(variables, np.int64),
-        depth=0,
-        strata=0,
-        cells=0,
-        stratum_size=_room(rows),
-        cell_size=_room(rows),
-        stratum_of_cell=_room(rows),
-        state_of_cell=_room(rows),
-        has_bitsets=False,
-        cell_bits=empty_bitsets(MOST_BITSETS, rows),
-        spare_bits=empty_bitsets(MOST_BITSETS, rows),
-        has_numbers=False,
-        cell_of_row=_room(rows),
-        joint=_room(MOST_BITSETS),
-        margin=_room(MOST_BITSETS),
-    )
+_SORT_COST, _PANEL_ROW_COST, _PANEL_CELL_COST, _ENTRY_COST = 7.0, 0.8, 30.0, 3.0
+_LEAST_SCAN = 3  # rising variables, before more are expected
 
 
-@compiled
-def _room(size: int) -> Counts:
-    return np.empty(size, np.uint32)
+class Tally(NamedTuple):
+    """A table of counts, whose entry [line, state] is `counts[line * stride + state]`."""
+
+    counts: Counts
+    lines: int
+    states: int
+    stride: int
 
 
-@kernel
-def choose(counter: Counter, target: int, given: Ints) -> None:
-    """Name the next grouping. It is not made until `group` asks for it, which it may never."""
-    for place in range(len(given)):
-        counter.path[place] = given[place]
-    counter.path[len(given)] = target
-    counter.depth = len(given) + 1
-    counter.has_bitsets = counter.has_numbers = False
+@inlined
+def runs_of(tally: Tally) -> tuple[int, int, int]:
+    """The longest runs through all the entries: their number, their length, and their step."""
+    if tally.stride == tally.states:
+        return 1, tally.lines * tally.states, 1
+    return tally.states, tally.lines, tally.stride
 
 
-@kernel
-def is_grouped(counter: Counter) -> bool:
-    return counter.has_bitsets or counter.has_numbers
+@inlined
+def nonzero_count(counts: Counts, start: int, length: int) -> int:
+    found = 0
+    for place in range(0, length, _COUNTS_AT_ONCE):
+        found += count_nonzero(load(counts, start + place), min(length - place, _COUNTS_AT_ONCE))
+    return found
 
 
-@kernel
+@inlined
 def group(counter: Counter) -> None:
-    """Find the chosen strata and cells, and their sizes."""
-    if is_grouped(counter):
+    """Make the chosen grouping, unless that is done."""
+    if not is_grouped(counter):
+        if is_long(counter):
+            choose_rows(counter)
+        make_grouping(counter)
+
+
+@inlined
+def sizes(counter: Counter) -> tuple[Tally, Tally]:
+    """The grouping's own cells and strata."""
+    cells = Tally(counter.cell_size, counter.cells, 1, 1)
+    return cells, Tally(counter.stratum_size, counter.strata, 1, 1)
+
+
+@inlined
+def count(counter: Counter, variable: int) -> tuple[Tally, Tally]:
+    """The cells and the strata, by the states of one more variable. The rows must be grouped."""
+    states = counter.arity[variable]
+    _count(counter, variable)
+    start, stride = 0, states
+    if counter.panel >= 0:
+        start, stride = first_lane(counter.index, variable), _PANEL_STRIDE
+    cells = Tally(counter.joint[start:], counter.cells, states, stride)
+    return cells, Tally(counter.margin[start:], counter.strata, states, stride)
+
+
+@kernel
+def _count(counter: Counter, variable: int) -> None:
+    states, panel = counter.arity[variable], counter.index.panel_of[variable]
+    if is_on_digest(counter) and not counter.usage.in_digest[variable]:
+        use_digest(counter, False)
+        make_grouping(counter)
+    by_rows = by_bitsets = ROW_COST * counter.index.codes.shape[1]
+    if counter.has_bitsets and states <= MOST_MARKED:
+        by_bitsets = (counter.cells - 1) * (states - 1) * counter.overlap_cost
+    counter.tables += 1
+    if is_on_digest(counter):
+        counter.usage.saved += grouping_cost(counter) / 3
+    else:
+        _note_scan(counter, variable, min(by_rows, by_bitsets) + _ENTRY_COST * counter.cells)
+        if is_long(counter):
+            note_work(counter, variable, min(by_rows, by_bitsets))
+    has_panel = panel != NO_PANEL and not is_on_digest(counter)
+    if has_panel and (panel == counter.panel or _panel_pays(counter, variable)):
+        if panel != counter.panel:
+            _count_panel(counter, panel)
         return
-    counter.has_bitsets = _group_bitsets(counter)
-    if not counter.has_bitsets:
-        _group_rows(counter)
-    counter.strata = counter.stratum_of_cell[counter.cells - 1] + 1
-    for stratum in range(counter.strata):
-        counter.stratum_size[stratum] = 0
-    for cell in range(counter.cells):
-        counter.stratum_size[counter.stratum_of_cell[cell]] += counter.cell_size[cell]
-
-
-@kernel
-def _group_bitsets(counter: Counter) -> bool:
-    """Split one bitset of all rows by each variable in turn. Give up if cells get many."""
-    old, new = counter.cell_bits, counter.spare_bits
-    if counter.depth % 2:  # the two take turns, and the last level must land in `cell_bits`
-        old, new = new, old
-    state_bits, cell_size = counter.state_bits, counter.cell_size
-    stratum_of_cell = counter.stratum_of_cell
-    cells = 1
-    for level in range(counter.depth):
-        variable = counter.path[level]
-        first, last = counter.first_state[variable], counter.first_state[variable + 1]
-        strata, cells = cells, 0
-        if strata * (last - first) > MOST_BITSETS:
-            return False
-        for stratum in range(strata):
-            for state in range(first, last):
-                if level == 0:
-                    size = intersect(state_bits, state, state_bits, state, new, cells)
-                else:
-                    size = intersect(old, stratum, state_bits, state, new, cells)
-                if size:
-                    cell_size[cells], stratum_of_cell[cells] = size, stratum
-                    counter.state_of_cell[cells] = state - first
-                    cells += 1
-        old, new = new, old
-    counter.cells = cells
-    return True
-
-
-@kernel
-def _group_rows(counter: Counter) -> None:
-    """Number each row's cell in mixed radix, closing the gaps when numbers outgrow the rows."""
-    numbers = counter.cell_of_row
-    for row in range(counter.rows):
-        numbers[row] = 0
-    bound = 1
-    for level in range(counter.depth):
-        variable = counter.path[level]
-        column, arity = counter.codes[variable], counter.arity[variable]
-        for row in range(len(numbers)):
-            numbers[row] = numbers[row] * np.uint32(arity) + column[row]
-        bound *= arity
-        if level == counter.depth - 1 or bound * counter.arity[counter.path[level + 1]] > max(
-            counter.rows, MOST_BITSETS
-        ):
-            bound = _close_gaps(counter, bound, arity)
-    counter.has_numbers = True
-
-
-@kernel
-def _close_gaps(counter: Counter, bound: int, arity: int) -> int:
-    """Renumber the rows by the cells that occur. `arity` is that of the last digit."""
-    _clear_joint(counter, bound)
-    numbers, tally = counter.cell_of_row, counter.joint
-    for number in numbers:
-        tally[number] += 1
-    cells = strata = 0
-    for first in range(0, bound, arity):
-        cells_before = cells
-        for number in range(first, first + arity):
-            if tally[number]:
-                counter.cell_size[cells], counter.stratum_of_cell[cells] = tally[number], strata
-                counter.state_of_cell[cells], tally[number] = number - first, cells
-                cells += 1
-        strata += cells > cells_before
-    for row in range(len(numbers)):
-        numbers[row] = tally[numbers[row]]
-    counter.cells = cells
-    return cells
-
-
-@compiled
-def _clear_joint(counter: Counter, size: int) -> None:
-    if size > len(counter.joint):
-        counter.joint, counter.margin = _room(2 * size), _room(2 * size)
-    joint = counter.joint
-    for place in range(size):
-        joint[place] = 0
-
-
-@kernel
-def count(counter: Counter, variable: int) -> None:
-    """Cross the grouping with one more variable, into `joint` and `margin`."""
-    arity = counter.arity[variable]
-    if counter.has_bitsets and counter.cells * arity <= MOST_BITSETS:
+    if by_bitsets < by_rows:
         _count_bitsets(counter, variable)
     else:
         _count_rows(counter, variable)
-    joint, margin = counter.joint, counter.margin
-    for place in range(counter.strata * arity):
-        margin[place] = 0
-    for cell in range(counter.cells):
-        stratum = counter.stratum_of_cell[cell]
-        for state in range(arity):
-            margin[np.uint64(stratum * arity + state)] += joint[np.uint64(cell * arity + state)]
+    _sum_strata(counter, states, states)
+
+
+@inlined
+def _note_scan(counter: Counter, variable: int, cost: float) -> None:
+    if variable <= counter.scan_end:
+        counter.scan_start, counter.scan_length, counter.scan_cost = variable, 0, 0.0
+    counter.scan_end = variable
+    counter.scan_length += 1
+    counter.scan_cost += cost
+
+
+@inlined
+def _panel_pays(counter: Counter, variable: int) -> bool:
+    """If the scan goes on to the last variable as it began. Learners thus need not say so."""
+    if counter.scan_length < _LEAST_SCAN:
+        return False
+    first_state = counter.index.first_state
+    behind = first_state[variable + 1] - first_state[counter.scan_start]
+    ahead = first_state[-1] - first_state[variable]
+    each = _PANEL_ROW_COST * counter.rows + _PANEL_CELL_COST * counter.cells
+    cost = (ahead / LANES + 0.5) * each + (0 if counter.is_sorted else _SORT_COST * counter.rows)
+    return cost * behind < counter.scan_cost * ahead
 
 
 @kernel
 def _count_bitsets(counter: Counter, variable: int) -> None:
     """The last state of each cell, and the last cell, follow from totals that are known."""
-    first, arity = counter.first_state[variable], counter.arity[variable]
-    joint, last = counter.joint, counter.cells - 1
-    for state in range(arity):
-        joint[last * arity + state] = counter.state_size[first + state]
-    for cell in range(last):
-        left = np.int64(counter.cell_size[cell])
-        for state in range(arity):
-            size = left
-            if left and state < arity - 1:
-                size = overlap(counter.cell_bits, cell, counter.state_bits, first + state)
-            joint[np.uint64(cell * arity + state)] = size
-            joint[np.uint64(last * arity + state)] -= size
+    first, states = counter.index.first_state[variable], counter.arity[variable]
+    make_room(counter, counter.cells * states)
+    joint, cell_bits, last = counter.joint, counter.cell_bits, counter.cells - 1
+    state_bits, state_size = counter.index.state_bits, counter.index.state_size
+    for start in range(0, cell_bits.shape[1], _TILE_WORDS):
+        end = min(start + _TILE_WORDS, cell_bits.shape[1])
+        for cell in range(0, last - 3, 4):
+            for state in range(states - 1):
+                rows = state_bits[np.uint64(first + state)]
+                for step, size in enumerate(four_overlaps(cell_bits, cell, rows, start, end)):
+                    place = np.uint64((cell + step) * states + state)
+                    joint[place] = size + (joint[place] if start else 0)
+        for cell in range(last - last % 4, last):
+            for state in range(states - 1):
+                rows = state_bits[np.uint64(first + state)]
+                size = overlap(cell_bits[np.uint64(cell)], rows, start, end)
+                place = np.uint64(cell * states + state)
+                joint[place] = size + (joint[place] if start else 0)
+    cell_size = counter.cell_size
+    for cell in range(last + 1):
+        joint[np.uint64(cell * states + states - 1)] = cell_size[cell]
+    for state in range(states - 1):
+        left = np.int64(state_size[np.uint64(first + state)])
+        for cell in range(last):
+            size = joint[np.uint64(cell * states + state)]
+            joint[np.uint64(cell * states + states - 1)] -= size
             left -= size
+        joint[np.uint64(last * states + state)] = left
+        joint[np.uint64(last * states + states - 1)] -= left
 
 
 @kernel
 def _count_rows(counter: Counter, variable: int) -> None:
-    if not counter.has_numbers:
-        _group_rows(counter)
-    column, arity = counter.codes[variable], counter.arity[variable]
-    _clear_joint(counter, counter.cells * arity)
-    joint, numbers = counter.joint, counter.cell_of_row
-    for row in range(len(numbers)):
-        joint[numbers[row] * np.uint32(arity) + column[row]] += 1
+    number_rows(counter)
+    clear_joint(counter, counter.cells * counter.arity[variable])
+    column, states = counter.index.codes[variable], np.uint32(counter.arity[variable])
+    joint, numbers, weights = counter.joint, counter.cell_of_row, counter.index.weights
+    for row in range(len(column)):
+        joint[numbers[row] * states + column[row]] += weights[row] if len(weights) else 1
+
+
+@kernel
+def _count_panel(counter: Counter, panel: int) -> None:
+    """The largest cell follows from the totals."""
+    if not counter.is_filled[panel]:
+        fill_panel(counter.index, panel)
+        counter.is_filled[panel] = True
+    sort_rows(counter)
+    clear_joint(counter, counter.cells * _PANEL_STRIDE)
+    index, joint, size, largest = counter.index, counter.joint, counter.cell_size, 0
+    for cell in range(counter.cells):
+        largest = cell if size[cell] > size[largest] else largest
+    words, order = index.panel_rows[panel], counter.sorted_rows
+    for cell in range(counter.cells):
+        end = int(np.int64(counter.cell_end[cell]))
+        if cell != largest:
+            _add_rows(words, order, end - size[cell], end, joint[cell * _PANEL_STRIDE :])
+    totals = index.state_size[index.first_state[index.first_variable[panel]] :]
+    for lane in range(0, LANES, _COUNTS_AT_ONCE):
+        left = load(totals, lane)
+        for cell in range(counter.cells):
+            left -= load(joint, cell * _PANEL_STRIDE + lane)
+        store(joint, largest * _PANEL_STRIDE + lane, left)
+    _sum_strata(counter, LANES, _PANEL_STRIDE)
+    counter.panel = panel
+
+
+@inlined
+def _add_rows(words: Words, order: Counts, start: int, end: int, counts: Counts) -> None:
+    """Four sums run side by side, as an addition takes longer than the loading of a row."""
+    for first in range(start, end, _BYTEFUL):
+        a = b = c = d = zeros(np.uint8)
+        for place in range(first, min(first + _BYTEFUL, end), ROWS_AT_ONCE):
+            a += bits_as_bytes(words[order[np.uint64(place)]])
+            b += bits_as_bytes(words[order[np.uint64(place + 1)]])
+            c += bits_as_bytes(words[order[np.uint64(place + 2)]])
+            d += bits_as_bytes(words[order[np.uint64(place + 3)]])
+        add_widened(counts, 0, a + b + c + d)
+
+
+@inlined
+def _sum_strata(counter: Counter, states: int, stride: int) -> None:
+    """Add up each stratum's cells. The last lanes go first, as they spill into the next line."""
+    joint, margin, stratum_of_cell = counter.joint, counter.margin, counter.stratum_of_cell
+    for lane in range((states - 1) // _COUNTS_AT_ONCE * _COUNTS_AT_ONCE, -1, -_COUNTS_AT_ONCE):
+        total, last = zeros(np.uint32), stratum_of_cell[0]
+        for cell in range(counter.cells):
+            stratum = stratum_of_cell[cell]
+            total = kept_if(stratum == last, total) + load(joint, cell * stride + lane)
+            store(margin, stratum * stride + lane, total)
+            last = stratum

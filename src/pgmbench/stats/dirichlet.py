@@ -7,9 +7,10 @@ import math
 
 import numpy as np
 
-from pgmbench.arrays import Counts, Floats
-from pgmbench.jit import compiled, kernel
+from pgmbench.arrays import Ints
+from pgmbench.jit import compiled, inlined
 from pgmbench.stats.cache import mix
+from pgmbench.stats.counting import Tally, runs_of
 from pgmbench.structs import struct
 
 MOST_SLOTS = 1 << 15
@@ -17,7 +18,7 @@ MOST_SLOTS = 1 << 15
 
 @struct
 class Terms:
-    slots: Floats  # rows of (prior, count, term in units)
+    slots: Ints  # rows of (hash of the prior plus the count, term in units)
     unit: float
 
 
@@ -27,19 +28,22 @@ def new_terms(rows: int, variables: int) -> Terms:
     while slots < min(512 * variables, MOST_SLOTS):
         slots *= 2
     # A row of data adds at most |ln prior| < 1024 to a sum, which thus stays below 2^62 units.
-    return Terms(np.zeros((slots, 3)), rows * 2.0**-52)
+    return Terms(np.zeros((slots, 2), np.int64), rows * 2.0**-52)
 
 
-@kernel
-def log_rising_total(terms: Terms, counts: Counts, size: int, prior: float) -> int:
-    """The sum over `counts[:size]`, in units."""
-    slots, total = terms.slots, 0
-    offset, mask = mix(np.float64(prior).view(np.uint64)), np.uint64(len(slots) - 1)
-    for place in range(size):
-        count = counts[place]
-        slot = (offset + count) & mask
-        if slots[slot, 0] != prior or slots[slot, 1] != count:
-            term = (math.lgamma(prior + count) - math.lgamma(prior)) / terms.unit
-            slots[slot, 0], slots[slot, 1], slots[slot, 2] = prior, count, np.rint(term)
-        total += int(slots[slot, 2])
+@inlined
+def log_rising_total(terms: Terms, tally: Tally, prior: float) -> int:
+    """The sum over the counts, in units."""
+    slots, total, (runs, length, step) = terms.slots, 0, runs_of(tally)
+    offset, at_zero = np.int64(mix(np.float64(prior).view(np.uint64))), np.nan
+    for first in range(runs):
+        for place in range(length):
+            count = tally.counts[np.uint64(first + place * step)]
+            key = offset + np.int64(count)
+            slot = np.uint64(key & len(slots) - 1)
+            if slots[slot, 0] != key:
+                at_zero = math.lgamma(prior) if math.isnan(at_zero) else at_zero
+                term = (math.lgamma(prior + count) - at_zero) / terms.unit
+                slots[slot, 0], slots[slot, 1] = key, np.rint(term)
+            total += slots[slot, 1]
     return total

@@ -5,12 +5,21 @@ over declared states. Dependent means p <= alpha. Learners use three functions: 
 then `p_value` or `dependent` for as many variables as they like.
 """
 
+import math
+
 from pgmbench.arrays import Codes, Ints
 from pgmbench.data.table import Table
-from pgmbench.jit import compiled, kernel
+from pgmbench.jit import compiled, inlined, kernel
 from pgmbench.stats.chisquare import upper_tail
-from pgmbench.stats.counting import choose, is_grouped, new_counter
-from pgmbench.stats.likelihood import Likelihood, fit, fit_with, n_log_n_table, new_likelihood
+from pgmbench.stats.grouping import choose, is_grouped
+from pgmbench.stats.likelihood import (
+    Likelihood,
+    another_likelihood,
+    fit,
+    fit_with,
+    likelihood_of,
+    n_log_n_table,
+)
 from pgmbench.structs import struct
 
 # A statistic no greater than its degrees of freedom has at least this p.
@@ -21,6 +30,7 @@ _P_AT_MEAN = 0.317
 class GTest:
     likelihood: Likelihood
     alpha: float
+    log_alpha: float
     max_conditioning: int
     df_per_state: float  # a float, as the product of many arities overflows an integer
     unexplained: float  # of the target's entropy; G is at most twice this
@@ -36,8 +46,18 @@ def g_test(table: Table, alpha: float, max_conditioning: int | None = None) -> G
 def new_test(
     codes: Codes, arity: Ints, n_log_n: Ints, unit: float, alpha: float, max_conditioning: int
 ) -> GTest:
-    likelihood = new_likelihood(new_counter(codes, arity), n_log_n, unit)
-    return GTest(likelihood, alpha, max_conditioning, 0.0, 0.0, 0)
+    return _test_on(likelihood_of(codes, arity, n_log_n, unit), alpha, max_conditioning)
+
+
+@compiled
+def another_test(first: GTest) -> GTest:
+    """For another thread."""
+    return _test_on(another_likelihood(first.likelihood), first.alpha, first.max_conditioning)
+
+
+@compiled
+def _test_on(likelihood: Likelihood, alpha: float, max_conditioning: int) -> GTest:
+    return GTest(likelihood, alpha, math.log(alpha), max_conditioning, 0.0, 0.0, 0)
 
 
 @kernel
@@ -51,7 +71,7 @@ def condition(test: GTest, target: int, given: Ints) -> None:
         test.df_per_state *= counter.arity[variable]
 
 
-@kernel
+@inlined
 def degrees_of_freedom(test: GTest, variable: int) -> float:
     return test.df_per_state * (test.likelihood.counter.arity[variable] - 1)
 
@@ -67,18 +87,24 @@ def statistic(test: GTest, variable: int) -> float:
 
 @kernel
 def p_value(test: GTest, variable: int) -> float:
-    """The p-value if it is at most alpha, and otherwise 1.
-
-    Most tests end far from significance, and many are known to before anything is counted.
-    """
+    """The p-value if it is at most alpha, and otherwise 1."""
     df = degrees_of_freedom(test, variable)
+    return _p_of(test, _statistic_or_zero(test, variable, df), df)
+
+
+@inlined
+def _statistic_or_zero(test: GTest, variable: int, df: float) -> float:
+    """Most tests end far from significance, and many are known to before anything is counted."""
     harmless = df if test.alpha < _P_AT_MEAN else 0.0
     if 2 * min(test.unexplained, test.likelihood.entropy[variable]) <= harmless:
-        return 1.0
+        return 0.0
     g = statistic(test, variable)
-    if g <= harmless:
-        return 1.0
-    p = upper_tail(g, df)
+    return g if g > harmless else 0.0
+
+
+@inlined
+def _p_of(test: GTest, g: float, df: float) -> float:
+    p = upper_tail(g, df) if g else 1.0
     return p if p <= test.alpha else 1.0
 
 
@@ -89,4 +115,7 @@ def exact_p_value(test: GTest, variable: int) -> float:
 
 @kernel
 def dependent(test: GTest, variable: int) -> bool:
-    return p_value(test, variable) < 1
+    """Beyond Laurent and Massart's (2000) bound on the critical value, no tail is needed."""
+    df, x = degrees_of_freedom(test, variable), -test.log_alpha
+    g = _statistic_or_zero(test, variable, df)
+    return g > df + 2 * math.sqrt(df * x) + 2 * x or _p_of(test, g, df) < 1

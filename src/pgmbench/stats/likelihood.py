@@ -9,9 +9,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from pgmbench.arrays import Counts, Floats, Ints
-from pgmbench.jit import compiled, kernel
-from pgmbench.stats.counting import Counter, count, group
+from pgmbench.arrays import Codes, Floats, Ints
+from pgmbench.jit import compiled, inlined, kernel
+from pgmbench.stats.counting import Tally, count, group, runs_of, sizes
+from pgmbench.stats.grouping import Counter, new_counter
+from pgmbench.stats.index import new_index
 from pgmbench.structs import struct
 
 
@@ -39,36 +41,42 @@ def _tabulate(rows: int, unit: float) -> Ints:
 
 
 @compiled
-def new_likelihood(counter: Counter, n_log_n: Ints, unit: float) -> Likelihood:
-    entropy = np.empty(len(counter.arity))
+def likelihood_of(codes: Codes, arity: Ints, n_log_n: Ints, unit: float) -> Likelihood:
+    entropy, index = np.empty(len(arity)), new_index(codes, arity)
     for variable in range(len(entropy)):
-        sizes = counter.state_size[counter.first_state[variable] :]
-        entropy[variable] = unit * (n_log_n[-1] - _total(n_log_n, sizes, counter.arity[variable]))
-    return Likelihood(counter, n_log_n, unit, entropy)
+        states = Tally(index.state_size[index.first_state[variable] :], index.arity[variable], 1, 1)
+        entropy[variable] = unit * (n_log_n[-1] - _total(n_log_n, states))
+    return Likelihood(new_counter(index), n_log_n, unit, entropy)
 
 
-@kernel
-def _total(n_log_n: Ints, counts: Counts, size: int) -> int:
-    total = 0
-    for place in range(size):
-        total += n_log_n[counts[place]]
+@compiled
+def another_likelihood(first: Likelihood) -> Likelihood:
+    """For another thread."""
+    return Likelihood(new_counter(first.counter.whole), first.n_log_n, first.unit, first.entropy)
+
+
+@inlined
+def _total(n_log_n: Ints, tally: Tally) -> int:
+    total, (runs, length, step) = 0, runs_of(tally)
+    for first in range(runs):
+        for place in range(length):
+            total += n_log_n[tally.counts[np.uint64(first + place * step)]]
     return total
 
 
 @kernel
 def fit(likelihood: Likelihood) -> int:
     """The log-likelihood of the chosen target on its given variables, in units."""
-    counter, n_log_n = likelihood.counter, likelihood.n_log_n
-    group(counter)
-    within_cells = _total(n_log_n, counter.cell_size, counter.cells)
-    return within_cells - _total(n_log_n, counter.stratum_size, counter.strata)
+    group(likelihood.counter)
+    return fit_of(likelihood, *sizes(likelihood.counter))
 
 
 @kernel
 def fit_with(likelihood: Likelihood, variable: int) -> int:
     """The same with one more given variable. The rows must be grouped."""
-    counter = likelihood.counter
-    count(counter, variable)
-    arity, n_log_n = counter.arity[variable], likelihood.n_log_n
-    within_cells = _total(n_log_n, counter.joint, counter.cells * arity)
-    return within_cells - _total(n_log_n, counter.margin, counter.strata * arity)
+    return fit_of(likelihood, *count(likelihood.counter, variable))
+
+
+@inlined
+def fit_of(likelihood: Likelihood, cells: Tally, strata: Tally) -> int:
+    return _total(likelihood.n_log_n, cells) - _total(likelihood.n_log_n, strata)

@@ -6,17 +6,27 @@ configurations and r states are those declared, seen or not. The blend is ours; 
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
-from pgmbench.arrays import Codes, Floats, Ints
+from pgmbench.arrays import Floats, Ints
 from pgmbench.data.table import Knowledge, Table
-from pgmbench.jit import compiled, kernel
-from pgmbench.stats.blend import Blend, blended, new_blend
+from pgmbench.jit import compiled, inlined, kernel
+from pgmbench.stats.blend import Blend, blend_like, blended, new_blend
 from pgmbench.stats.cache import NO_VARIABLE, Cache, look_up, new_cache, remember
-from pgmbench.stats.counting import choose, count, group, new_counter
+from pgmbench.stats.counting import Tally, count, group, nonzero_count, sizes
 from pgmbench.stats.dirichlet import Terms, log_rising_total, new_terms
-from pgmbench.stats.likelihood import Likelihood, fit, fit_with, n_log_n_table, new_likelihood
+from pgmbench.stats.grouping import Counter, choose, target_of
+from pgmbench.stats.likelihood import (
+    Likelihood,
+    another_likelihood,
+    fit,
+    fit_of,
+    likelihood_of,
+    n_log_n_table,
+)
+from pgmbench.stats.questions import Questions, new_questions
 from pgmbench.structs import struct
 
 SCORES = ("bic", "bdeu", "k2", "jeffreys", "blend")
@@ -30,15 +40,18 @@ class Scorer:
     likelihood: Likelihood
     cache: Cache
     terms: Terms
-    blend: Blend
+    blend: Blend  # None for the other scores, which thus never compile it
+    questions: Questions
     kind: int
     ess: float
     arc_cost: float
     wishes: np.ndarray  # [child, parent]: 1 if required, -1 if forbidden; empty if none is
     # Of the family scored last:
     configurations: float
+    log_states: float  # of the child
     penalty: float  # BIC's
     score: float
+    base_fit: int  # for `association`; positive until it is known
 
 
 def scorer(
@@ -54,30 +67,49 @@ def scorer(
     one loses as much. Any search on the score then keeps to it.
     """
     wishes = known.required.T.astype(np.int8) - known.forbidden.T if known else _NO_WISHES
-    engine = table.codes, table.arity, *n_log_n_table(table.rows)
-    return _new_scorer(
-        *engine, SCORES.index(score), float(ess), arc_cost, np.ascontiguousarray(wishes)
-    )
+    likelihood = likelihood_of(table.codes, table.arity, *n_log_n_table(table.rows))
+    blend = new_blend(likelihood) if score == "blend" else None
+    settings = SCORES.index(score), float(ess), arc_cost, np.ascontiguousarray(wishes)
+    return _new_scorer(likelihood, blend, *settings)
+
+
+def another_scorer(first: Scorer) -> Scorer:
+    """For another thread."""
+    likelihood, blend, settings = _parts_like(first)
+    return _new_scorer(likelihood, blend and blend_like(blend, likelihood), *settings)
+
+
+@compiled
+def _parts_like(first: Scorer) -> tuple[Likelihood, Blend | None, tuple[Any, ...]]:
+    settings = first.kind, first.ess, first.arc_cost, first.wishes
+    return another_likelihood(first.likelihood), first.blend, settings
 
 
 @compiled
 def _new_scorer(
-    codes: Codes,
-    arity: Ints,
-    n_log_n: Ints,
-    unit: float,
-    kind: int,
-    ess: float,
-    arc_cost: float,
-    wishes: np.ndarray,
+    likelihood: Likelihood, blend: Any, kind: int, ess: float, arc_cost: float, wishes: np.ndarray
 ) -> Scorer:
-    likelihood = new_likelihood(new_counter(codes, arity), n_log_n, unit)
-    terms = new_terms(codes.shape[1], 0 if kind in (BIC, BLEND) else len(arity))
-    blend = new_blend(likelihood.counter, kind == BLEND)
+    variables = len(likelihood.entropy)
+    terms = new_terms(likelihood.counter.rows, 0 if kind in (BIC, BLEND) else variables)
     # The blend is dear enough to be worth a cache that does not fit the processor's.
-    slots = min(2048 * len(arity), 1 << 22) if kind == BLEND else min(64 * len(arity), 1 << 16)
-    cache = new_cache(slots)
-    return Scorer(likelihood, cache, terms, blend, kind, ess, arc_cost, wishes, 1.0, 0.0, 0.0)
+    slots = min(2048 * variables, 1 << 22) if kind == BLEND else min(64 * variables, 1 << 16)
+    cache, questions = new_cache(slots), new_questions(variables)
+    return Scorer(
+        likelihood,
+        cache,
+        terms,
+        blend,
+        questions,
+        kind,
+        ess,
+        arc_cost,
+        wishes,
+        1.0,
+        0.0,
+        0.0,
+        0.0,
+        1,
+    )
 
 
 @kernel
@@ -91,44 +123,54 @@ def family_score(scorer: Scorer, child: int, parents: Ints) -> float:
     """Score a child on its parents, given rising. `gain` and `gain_limit` then build on it."""
     counter = scorer.likelihood.counter
     choose(counter, child, parents)
-    scorer.configurations, prior = 1.0, 0.0
+    scorer.configurations, scorer.base_fit, prior = 1.0, 1, 0.0
     for parent in parents:
         prior += _prior(scorer, parent)
         scorer.configurations *= counter.arity[parent]
+    scorer.log_states = math.log(counter.arity[child])
     scorer.penalty = math.log(counter.rows) / 2 * (counter.arity[child] - 1)
     scorer.score = _score(scorer, NO_VARIABLE)
     return scorer.score + prior
 
 
 @kernel
+def take_up(scorer: Scorer, other: Scorer) -> None:
+    """Build on the family that another thread's scorer has scored last."""
+    theirs = other.likelihood.counter
+    choose(scorer.likelihood.counter, target_of(theirs), theirs.path[: theirs.depth - 1])
+    scorer.configurations, scorer.log_states = other.configurations, other.log_states
+    scorer.penalty, scorer.score, scorer.base_fit = other.penalty, other.score, 1
+    scorer.arc_cost = other.arc_cost
+
+
+@inlined
 def _prior(scorer: Scorer, parent: int) -> float:
     """What an arc from the parent adds to the score, whatever the data."""
     if not len(scorer.wishes):
         return -scorer.arc_cost
     counter = scorer.likelihood.counter
-    wish = scorer.wishes[counter.path[counter.depth - 1], parent]
+    wish = scorer.wishes[target_of(counter), parent]
     return wish * _WISH_PER_ROW * (counter.rows + 100) - scorer.arc_cost
 
 
-@kernel
+@inlined
 def gain(scorer: Scorer, parent: int) -> float:
     """What one more parent would add to the score of the last family."""
     return _score(scorer, parent) - scorer.score + _prior(scorer, parent)
 
 
-@kernel
+@inlined
 def gain_limit(scorer: Scorer, parent: int) -> float:
     """An upper bound on `gain` that does not count the parent."""
     return _data_gain_limit(scorer, parent) + _prior(scorer, parent)
 
 
-@kernel
+@inlined
 def _data_gain_limit(scorer: Scorer, parent: int) -> float:
     counter = scorer.likelihood.counter
     if scorer.kind == BDEU:  # each cell that occurs costs at least ln r (de Campos and Ji, 2011)
         group(counter)
-        states = counter.arity[counter.path[counter.depth - 1]]
-        return -counter.cells * math.log(states) - scorer.score
+        return -counter.cells * scorer.log_states - scorer.score
     if scorer.kind != BIC:
         return -scorer.score  # a log-probability is at most 0
     penalty = scorer.penalty * scorer.configurations
@@ -141,16 +183,19 @@ def association(scorer: Scorer, other: int) -> tuple[float, int]:
     """The G statistic of a variable and the last family's child, given its parents; and its
     degrees of freedom over the states that occur in each stratum."""
     likelihood, counter = scorer.likelihood, scorer.likelihood.counter
-    base, width, df = fit(likelihood), counter.arity[other], 0
-    if base == 0:
+    if scorer.base_fit > 0:
+        scorer.base_fit = fit(likelihood)
+    if scorer.base_fit == 0:
         return 0.0, 0
-    g = 2 * max(fit_with(likelihood, other) - base, 0) * likelihood.unit
+    cells, strata = count(counter, other)
+    g = 2 * max(fit_of(likelihood, cells, strata) - scorer.base_fit, 0) * likelihood.unit
+    stratum_of_cell, df = counter.stratum_of_cell, 0
     for cell in range(1, counter.cells):
-        stratum = counter.stratum_of_cell[cell]
-        if stratum == counter.stratum_of_cell[cell - 1]:
-            df -= 1
-            for state in range(width):
-                df += counter.margin[np.uint64(stratum * width + state)] > 0
+        if stratum_of_cell[cell] == stratum_of_cell[cell - 1]:
+            df += (
+                nonzero_count(strata.counts, stratum_of_cell[cell] * strata.stride, strata.states)
+                - 1
+            )
     return g, df
 
 
@@ -167,8 +212,7 @@ def seems_to_gain(scorer: Scorer, parent: int) -> bool:
 def blend_parts(scorer: Scorer, child: int, parents: Ints) -> Floats:
     """The family's score under each of the blend's priors."""
     choose(scorer.likelihood.counter, child, parents)
-    group(scorer.likelihood.counter)
-    _dirichlet(scorer, NO_VARIABLE)
+    _of_counts(scorer, NO_VARIABLE)
     return scorer.blend.totals - scorer.blend.log_weights
 
 
@@ -184,37 +228,33 @@ def _score(scorer: Scorer, extra: int) -> float:
     size = counter.depth - 1
     score = look_up(scorer.cache, counter.path[size], counter.path, size, extra)
     if math.isnan(score):
-        group(counter)
-        score = _bic(scorer, extra) if scorer.kind == BIC else _dirichlet(scorer, extra)
+        score = _of_counts(scorer, extra)
         remember(scorer.cache, score)
     return score
 
 
 @kernel
-def _bic(scorer: Scorer, extra: int) -> float:
-    likelihood, configurations = scorer.likelihood, scorer.configurations
-    if extra == NO_VARIABLE:
-        return fit(likelihood) * likelihood.unit - scorer.penalty * configurations
-    configurations *= likelihood.counter.arity[extra]
-    return fit_with(likelihood, extra) * likelihood.unit - scorer.penalty * configurations
-
-
-@kernel
-def _dirichlet(scorer: Scorer, extra: int) -> float:
-    counter = scorer.likelihood.counter
-    if extra == NO_VARIABLE:
-        cells, strata, width = counter.cell_size, counter.stratum_size, 1
-    else:
-        count(counter, extra)
-        cells, strata, width = counter.joint, counter.margin, counter.arity[extra]
+def _of_counts(scorer: Scorer, extra: int) -> float:
+    likelihood, counter = scorer.likelihood, scorer.likelihood.counter
+    group(counter)
+    cells, strata = sizes(counter) if extra == NO_VARIABLE else count(counter, extra)
+    configurations = scorer.configurations * cells.states
+    if scorer.kind == BIC:
+        return fit_of(likelihood, cells, strata) * likelihood.unit - scorer.penalty * configurations
     if scorer.kind == BLEND:
-        return blended(scorer.blend, counter, cells, width)
-    states = counter.arity[counter.path[counter.depth - 1]]
+        return _blended(scorer.blend, counter, cells)
+    states, terms = counter.arity[target_of(counter)], scorer.terms
     if scorer.kind == BDEU:
-        prior = scorer.ess / (scorer.configurations * width * states)
+        prior = scorer.ess / (configurations * states)
     else:
         prior = 1.0 if scorer.kind == K2 else 0.5
-    terms = scorer.terms
-    within_cells = log_rising_total(terms, cells, counter.cells * width, prior)
-    within_strata = log_rising_total(terms, strata, counter.strata * width, prior * states)
-    return terms.unit * (within_cells - within_strata)
+    within_cells = log_rising_total(terms, cells, prior)
+    return terms.unit * (within_cells - log_rising_total(terms, strata, prior * states))
+
+
+@inlined
+def _blended(blend: Blend | None, counter: Counter, cells: Tally) -> float:
+    """Numba drops the branch that an argument of None rules out."""
+    if blend is None:
+        return math.nan
+    return blended(blend, counter, cells)

@@ -1,23 +1,40 @@
-"""Tests in bulk: of every pair by itself, and of one pair on every subset of a pool."""
+"""Tests in bulk: on several threads, of every pair, and of one pair on every subset of a pool."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from pgmbench.arrays import Floats, Ints
-from pgmbench.jit import compiled
+from pgmbench.data.table import Table
+from pgmbench.jit import compiled, kernel
 from pgmbench.sets import first_subset, next_subset, nobody
-from pgmbench.stats.gtest import GTest, condition, dependent, p_value
+from pgmbench.stats.gtest import GTest, another_test, condition, dependent, p_value
+from pgmbench.threads import spread, threads_for
+
+
+def for_each(
+    count: int, work: Callable[..., None], test: GTest, table: Table, *more: object
+) -> None:
+    """Call `work(test, numbers, *more)` for the numbers below `count`, on the threads granted."""
+    threads = threads_for(table.rows, len(table.names))
+    spread(lambda own, run: work(own, run, *more), count, test, lambda: another_test(test), threads)
+
+
+def marginal_p_values(test: GTest, table: Table) -> Floats:
+    """`p_value` for each pair, given nothing; 1 for a variable with itself."""
+    p = np.ones((len(table.names), len(table.names)))
+    for_each(len(p), _test_pairs, test, table, p)
+    return p
 
 
 @compiled
-def marginal_p_values(test: GTest, variables: int) -> Floats:
-    """`p_value` for each pair, given nothing; 1 for a variable with itself."""
-    p = np.empty((variables, variables))
-    for first in range(variables):
+def _test_pairs(test: GTest, firsts: Ints, p: Floats) -> None:
+    for first in firsts:
         condition(test, first, nobody())
-        p[first, first] = 1
-        for second in range(first + 1, variables):
-            p[first, second] = p[second, first] = p_value(test, second)
-    return p
+        for second in range(first + 1, len(p)):
+            found = p_value(test, second)
+            if found < 1:
+                p[first, second] = p[second, first] = found
 
 
 @compiled
@@ -39,9 +56,8 @@ def survives(test: GTest, x: int, y: int, pool: Ints) -> bool:
     The order of the tests cannot change the answer. The largest go first because a pool too
     large to enumerate also leaves its test no power, which ends the matter at once.
     """
-    always = nobody()
     for size in range(min(len(pool), test.max_conditioning), -1, -1):
-        if largest_p(test, x, y, pool, size, always) == 1:
+        if _separates(test, x, y, pool, first_subset(pool, size, nobody())):
             return False
     return True
 
@@ -51,10 +67,17 @@ def separating_set(test: GTest, x: int, y: int, pool: Ints) -> tuple[bool, Ints]
     """Whether some subset of the pool makes x and y independent, and a smallest one."""
     for size in range(min(len(pool), test.max_conditioning) + 1):
         given = first_subset(pool, size, nobody())
-        while True:
-            condition(test, x, given)
-            if not dependent(test, y):
-                return True, given
-            if not next_subset(pool, size, given):
-                break
+        if _separates(test, x, y, pool, given):
+            return True, given
     return False, nobody()
+
+
+@kernel
+def _separates(test: GTest, x: int, y: int, pool: Ints, given: Ints) -> bool:
+    """Step `given` through the pool's subsets of its size, until one separates x from y."""
+    while True:
+        condition(test, x, given)
+        if not dependent(test, y):
+            return True
+        if not next_subset(pool, len(given), given):
+            return False

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pgmbench.arrays import Ints
+from pgmbench.arrays import Bools, Ints
 from pgmbench.data.table import Table
 from pgmbench.graphs.cpdag import cpdag
 from pgmbench.graphs.extension import extension
+from pgmbench.graphs.regions import subgraph
 from pgmbench.search.climbing import parent_limit
 from pgmbench.search.consensus.deciding import Votes
 from pgmbench.search.consensus.merging import best_of_both
@@ -43,32 +44,40 @@ def consensus(
     Its confidence in an edge is the share of the sample that has it.
     """
     table, order = _canonical(table)
-    nodes, random = len(order), np.random.default_rng(seed)
-    scores = scorer(table, score, ess, table.knowledge, first_arc_cost(nodes))
-    proposals = Proposals(table, scores, parent_limit(table, max_parents), explore)
-    dag = extension(fges(table, max_parents=max_parents))
-    assert dag is not None
+    random, most = np.random.default_rng(seed), parent_limit(table, max_parents)
+    start = extension(fges(table, max_parents=max_parents))
+    assert start is not None
+    scores = scorer(table, score, ess, table.knowledge, first_arc_cost(len(order)))
     if score == "blend":
-        weigh_tables(scores, dag)
+        weigh_tables(scores, start)
+    dag, walk = _best_order(Proposals(table, scores, most, explore), start, budget, random)
+    votes = _sample(walk, dag, draws, random)
+    marks = subgraph(votes.best_class() if draws else cpdag(dag), np.argsort(order))
+    return Solution(marks, confidence=votes.adjacency(order) if draws else None)
+
+
+def _best_order(
+    proposals: Proposals, dag: Bools, budget: float, random: np.random.Generator
+) -> tuple[Bools, Walk]:
+    """The best graph found, and a walk among the parents proposed on the way."""
     for turn, anneals in enumerate(_ROUNDS_ANNEAL):
         if turn == 1:
-            price_arcs(scores, dag)
+            price_arcs(proposals.scores, dag)
         proposals.add_around(dag)
         walk = proposals.walk()
         walk_from(walk, dag, random)
-        _improve(walk, max(table.rows / 500, 2) if anneals else 0, budget)
-        dag = best_of_both(scores, dag, dag_at(walk, False))
+        _improve(walk, max(proposals.rows / 500, 2) if anneals else 0, budget)
+        dag = best_of_both(proposals.scores, dag, dag_at(walk, False))
+    return dag, walk
 
+
+def _sample(walk: Walk, dag: Bools, draws: int, random: np.random.Generator) -> Votes:
     walk_from(walk, dag, random)
-    votes = Votes(dag)
-    for _ in range(draws * (1 + 40 // nodes)):  # small networks can afford more
-        sweep(walk, np.ones(_SWEEPS_BETWEEN_DRAWS))
+    votes, temperatures = Votes(dag), np.ones(_SWEEPS_BETWEEN_DRAWS)
+    for _ in range(draws * (1 + 40 // len(dag))):  # small networks can afford more
+        sweep(walk, temperatures)
         votes.add(dag_at(walk, True))
-    back = np.ix_(*[np.argsort(order)] * 2)
-    marks = votes.best_class() if draws else cpdag(dag)
-    return Solution(
-        np.ascontiguousarray(marks[back]), confidence=votes.adjacency()[back] if draws else None
-    )
+    return votes
 
 
 def _canonical(table: Table) -> tuple[Table, Ints]:

@@ -2,28 +2,44 @@
 loses in others, so that neither its result nor its start is best as a whole."""
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
-from pgmbench.arrays import Bools
+from pgmbench.arrays import Bools, Ints
+from pgmbench.graphs.graph import marked
+from pgmbench.graphs.paths import tails_first
+from pgmbench.graphs.regions import reached, subgraph
+from pgmbench.graphs.triples import parents_of, skeleton_of
 from pgmbench.stats.scores import Scorer, family_score
 
 
 def best_of_both(scores: Scorer, one: Bools, other: Bools) -> Bools:
     """A region is a component of the arcs that only one has. The score is at least the better's."""
-    count, region = connected_components(csr_array(one ^ other), directed=False)
-    gains = np.zeros(count)
-    for node in np.flatnonzero((one ^ other).any(axis=0)).tolist():
-        before, after = (
-            family_score(scores, node, np.flatnonzero(d[:, node])) for d in (one, other)
-        )
-        gains[region[node]] += after - before
+    regions, kept, offered = (
+        _components(skeleton_of(one ^ other)),
+        parents_of(one),
+        parents_of(other),
+    )
+
+    def gain(node: int) -> float:
+        before, after = (np.flatnonzero(parents[node]) for parents in (kept, offered))
+        return family_score(scores, node, after) - family_score(scores, node, before)
+
+    gains = np.array([sum(map(gain, region.tolist())) for region in regions])
     if gains.sum() > 0:
-        one, other, gains = other, one, -gains
-    merged = one.copy()
+        kept, offered, gains = offered, kept, -gains
     for best in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 1e-9)]:
-        inside = region == best
-        merged[:, inside] = other[:, inside]
-        if connected_components(csr_array(merged), connection="strong")[0] < len(merged):
-            merged[:, inside] = one[:, inside]
-    return merged
+        region, before = regions[best], kept[regions[best]]
+        kept[region] = offered[region]
+        above = np.flatnonzero(reached(kept, kept, region, True))
+        if len(tails_first(subgraph(kept, above))) < len(above):  # a cycle
+            kept[region] = before
+    return parents_of(kept)
+
+
+def _components(adjacent: Bools) -> list[Ints]:
+    """Of more than one node."""
+    found, seen = [], np.zeros(len(adjacent), bool)
+    for node in dict.fromkeys(marked(adjacent)[0].tolist()):
+        if not seen[node]:
+            found.append(np.flatnonzero(reached(adjacent, adjacent, np.array([node]), True)))
+            seen[found[-1]] = True
+    return found

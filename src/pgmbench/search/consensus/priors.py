@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from pgmbench.arrays import Bools
+from pgmbench.graphs.triples import parents_of
 from pgmbench.jit import compiled
 from pgmbench.sets import members, minus
 from pgmbench.stats.mixtures import mixture_weights
@@ -22,9 +23,7 @@ def first_arc_cost(nodes: int) -> float:
 
 def weigh_tables(scores: Scorer, dag: Bools) -> None:
     """Weigh the blend's priors by how well they fit this graph's tables."""
-    families = [
-        (child, np.flatnonzero(column)) for child, column in enumerate(dag.T) if column.any()
-    ]
+    families = [(n, np.flatnonzero(row)) for n, row in enumerate(parents_of(dag)) if row.any()]
     if families:
         parts = np.array([blend_parts(scores, *family) for family in families])
         weigh_blend(scores, mixture_weights(parts.T, steps=20))
@@ -34,9 +33,9 @@ def weigh_tables(scores: Scorer, dag: Bools) -> None:
 def price_arcs(scores: Scorer, dag: Bools) -> None:
     """Where weak arcs are rare, a barely supported one is probably chance. So the cost of an arc
     rises as their share falls, which the strong ones can well afford."""
-    arcs = weak = 0
+    has_parent, arcs, weak = parents_of(dag), 0, 0
     for child in range(len(dag)):
-        parents = members(dag[:, child].copy())
+        parents = members(has_parent[child])
         whole = family_score(scores, child, parents)
         for parent in parents:
             loss = whole - family_score(scores, child, minus(parents, parent))

@@ -7,19 +7,22 @@ each of its present parents.
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
 from pgmbench.arrays import Bools, Floats, Ints, Words
 from pgmbench.data.table import Table
 from pgmbench.graphs.paths import paths_along, reaches
+from pgmbench.graphs.triples import parents_of, skeleton_of
 from pgmbench.jit import compiled
 from pgmbench.search.climbing import varying_pairs
 from pgmbench.search.consensus.walking import Walk, new_walk
 from pgmbench.search.grow_shrink import new_trees, shrink
 from pgmbench.search.parent_sets import NO_PARENT, gather
-from pgmbench.sets import members, ranked
-from pgmbench.stats.scores import Scorer, association, family_score, gain
+from pgmbench.sets import members, picked, ranked
+from pgmbench.stats.scores import Scorer, another_scorer, association, family_score, gain
+from pgmbench.threads import spread, threads_for
 
 Parents = tuple[int, ...]
 
@@ -31,7 +34,7 @@ _PATIENCE = 3  # steps that lose, before growth gives up
 class Proposals:
     def __init__(self, table: Table, scores: Scorer, max_parents: int, explore: bool) -> None:
         self.scores, self.max_parents, self.explore = scores, max_parents, explore
-        self.possible = varying_pairs(table)
+        self.rows, self.possible = table.rows, varying_pairs(table)
         self.pairs = (
             table.knowledge.required.T.copy() if table.knowledge else np.zeros_like(self.possible)
         )
@@ -40,38 +43,44 @@ class Proposals:
 
     def add_around(self, dag: Bools) -> None:
         """Explore each node whose parents are new to it, among the variables not below it."""
-        paths, is_first = paths_along(dag), not self._explored
+        explore = partial(self._explore, parents_of(dag), paths_along(dag), not self._explored)
+        threads = threads_for(self.rows, len(dag))
+        spread(explore, len(dag), self.scores, partial(another_scorer, self.scores), threads)
+
+    def _explore(
+        self, has_parent: Bools, paths: Words, is_first: bool, scores: Scorer, nodes: Ints
+    ) -> None:
         patience = _PATIENCE if self.explore else 0
-        for node, parents in enumerate(tuple(np.flatnonzero(column).tolist()) for column in dag.T):
+        for node in nodes.tolist():
+            parents = tuple(np.flatnonzero(has_parent[node]).tolist())
             if (node, parents) not in self._explored:
                 self._explored.add((node, parents))
                 self._note(node, parents)
-                evidence: dict[Parents, Floats] = {}
+                grow = partial(self._grow, scores, node, {})
                 pool = self.possible[node] & ~_descendants(paths, node)
-                self._grow(node, pool, patience, evidence)
+                grow(pool, patience)
                 for parent in parents * self.explore:
-                    self._grow(
-                        node, pool & (np.arange(len(pool)) != parent), patience - 1, evidence
-                    )
+                    grow(pool & (np.arange(len(pool)) != parent), patience - 1)
                 if is_first:  # some of the descendants may be parents, wrongly directed
-                    self._grow(node, self.possible[node], patience, evidence)
+                    grow(self.possible[node], patience)
 
-    def _grow(self, node: int, pool: Bools, patience: int, evidence: dict[Parents, Floats]) -> None:
-        parents, best, idle = _array(()), family_score(self.scores, node, _array(())), 0
+    def _grow(
+        self, scores: Scorer, node: int, evidence: dict[Parents, Floats], pool: Bools, patience: int
+    ) -> None:
+        parents, best, idle = _array(()), family_score(scores, node, _array(())), 0
         while idle <= patience and len(parents) < self.max_parents:
             if (key := tuple(parents.tolist())) not in evidence:
-                evidence[key] = _evidence(self.scores, node, parents, self.possible[node])
+                evidence[key] = _evidence(scores, node, parents, self.possible[node])
             scored, kept = _AT_LATER_STEPS if key else _AT_FIRST_STEP
-            few, next_parent = _best_few(
-                self.scores, node, parents, np.where(pool, evidence[key], -np.inf), scored
-            )
-            if next_parent == NO_PARENT:
+            few = _most_evident(evidence[key], pool, scored)
+            if not len(few):
                 return
+            few, next_parent = _by_gain(scores, node, parents, few)
             if not idle:
                 self.pairs[node, few[:kept]] = True
             parents, idle = _array((*key, next_parent)), idle + 1
-            if family_score(self.scores, node, parents) > best + 1e-9:
-                (parents, best), idle = shrink(self.scores, node, parents), 0
+            if family_score(scores, node, parents) > best + 1e-9:
+                (parents, best), idle = shrink(scores, node, parents), 0
                 self._note(node, tuple(parents.tolist()))
 
     def _note(self, node: int, parents: Parents) -> None:
@@ -86,7 +95,7 @@ class Proposals:
                 (rows, np.array([family_score(self.scores, node, _array(s)) for s in sets]))
             )
         return new_walk(
-            new_trees(self.scores, self.pairs | self.pairs.T, self.max_parents), gather(lists)
+            new_trees(self.scores, skeleton_of(self.pairs), self.max_parents), gather(lists)
         )
 
 
@@ -111,18 +120,23 @@ def _evidence(scores: Scorer, child: int, parents: Ints, pool: Bools) -> Floats:
 
 
 @compiled
-def _best_few(
-    scores: Scorer, child: int, parents: Ints, evidence: Floats, most: int
-) -> tuple[Ints, int]:
-    """The variables with most evidence, by falling gain; and the next parent, which has the best
-    gain or, if all lose, the most evidence. `evidence` is used up."""
+def _most_evident(evidence: Floats, pool: Bools, most: int) -> Ints:
+    """A few of the pool, by falling evidence."""
+    few, size, least = np.empty(most + 1, np.int64), 0, -np.inf
+    for other in range(len(pool)):
+        if evidence[other] > least and pool[other]:
+            place, size = size, min(size + 1, most)
+            while place and evidence[few[place - 1]] < evidence[other]:
+                few[place], place = few[place - 1], place - 1
+            few[place] = other
+            least = evidence[few[most - 1]] if size == most else least
+    return few[:size]
+
+
+@compiled
+def _by_gain(scores: Scorer, child: int, parents: Ints, few: Ints) -> tuple[Ints, int]:
+    """The few by falling gain; and the next parent, which gains most or else is the first."""
     family_score(scores, child, parents)
-    few, losses = np.empty(most, np.int64), np.zeros(len(evidence))
-    size = 0
-    while size < most and evidence.max() > -np.inf:
-        other = few[size] = int(evidence.argmax())
-        evidence[other], losses[other], size = -np.inf, -gain(scores, other), size + 1
-    if not size:
-        return few[:0], NO_PARENT
-    by_gain = ranked(few[:size], losses)
-    return by_gain, by_gain[0] if losses[by_gain[0]] < 0 else few[0]
+    losses = np.array([-gain(scores, other) for other in few])
+    best_first = ranked(np.arange(len(few)), losses)
+    return picked(few, best_first), few[best_first[0] if losses[best_first[0]] < 0 else 0]

@@ -8,7 +8,14 @@ import numpy as np
 
 from pgmbench.arrays import Floats, Ints
 from pgmbench.jit import compiled
-from pgmbench.search.consensus.walking import Walk, move, node_parents, node_score, uniform
+from pgmbench.search.consensus.walking import (
+    Walk,
+    move,
+    node_parents,
+    node_score,
+    span,
+    uniform,
+)
 from pgmbench.sets import contains
 
 _MOST_SETTLED = 10
@@ -40,11 +47,6 @@ def tuck_all(walk: Walk) -> None:
 
 
 @compiled
-def _candidates(walk: Walk, node: int) -> Ints:
-    return walk.candidates[walk.first[node] : walk.first[node + 1]]
-
-
-@compiled
 def _tuck(walk: Walk, tail: int, head: int, is_backward: bool) -> list[int]:
     """Move the head and its ancestors after the tail to just before it; or else the tail and its
     descendants before the head to just after it. Returns them."""
@@ -55,7 +57,7 @@ def _tuck(walk: Walk, tail: int, head: int, is_backward: bool) -> list[int]:
         start if is_backward else 1.0,
     )
     for node in moved:
-        for other in _candidates(walk, node):
+        for other in walk.candidates[span(walk, node)]:
             if places[other] < start and is_backward:
                 low = max(low, places[other])
             elif places[other] > end and not is_backward:
@@ -71,7 +73,13 @@ def _tuck(walk: Walk, tail: int, head: int, is_backward: bool) -> list[int]:
 
 @compiled
 def _settle(
-    walk: Walk, moved: list[int], tail: int, head: int, scores: Floats, met: Ints, mark: int
+    walk: Walk,
+    moved: list[int],
+    tail: int,
+    head: int,
+    scores: Floats,
+    met: Ints,
+    mark: int,
 ) -> None:
     """Move the nodes whose scores have changed, spreading outwards, and last the arc's ends."""
     met[tail] = met[head] = mark
@@ -79,7 +87,7 @@ def _settle(
     for node in moved:
         met[node] = mark
     for node in moved:
-        for other in _candidates(walk, node):
+        for other in walk.candidates[span(walk, node)]:
             if (
                 met[other] != mark
                 and len(moved) < most
@@ -98,8 +106,9 @@ def _around(walk: Walk, moved: list[int], met: Ints, mark: int) -> list[int]:
     """Each once: the nodes and their candidates."""
     found = moved[:0]
     for node in moved:
-        for place in range(walk.first[node] - 1, walk.first[node + 1]):
-            other = node if place < walk.first[node] else walk.candidates[place]
+        candidates = walk.candidates[span(walk, node)]
+        for place in range(-1, len(candidates)):
+            other = node if place < 0 else candidates[place]
             if met[other] != mark:
                 met[other] = mark
                 found.append(other)

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from pgmbench.arrays import Bools, Floats, Ints
-from pgmbench.jit import compiled, kernel
+from pgmbench.jit import compiled, inlined, kernel
 from pgmbench.search.dag import random_order
 from pgmbench.search.grow_shrink import Trees, parents_given, score_given
 from pgmbench.search.parent_sets import NO_PARENT, ParentSets
@@ -45,6 +45,12 @@ def new_walk(trees: Trees, proposed: ParentSets) -> Walk:
 def walk_from(walk: Walk, dag: Bools, random: np.random.Generator) -> None:
     line_up(walk, random_order(dag, random))
     _seed(walk, int(random.integers(1 << 62)))
+
+
+@inlined
+def span(walk: Walk, node: int) -> slice:
+    """Of its candidates."""
+    return slice(walk.first[node], walk.first[node + 1])
 
 
 @kernel
@@ -102,7 +108,7 @@ def _better_proposal(walk: Walk, node: int, least: float) -> int:
 @kernel
 def move(walk: Walk, node: int, temperature: float) -> None:
     """Draw the node's place anew, given all the others (Gibbs sampling)."""
-    places, others = walk.places, walk.candidates[walk.first[node] : walk.first[node + 1]]
+    places, others = walk.places, walk.candidates[span(walk, node)]
     _sort_by_place(others, places)
     places[node] = 1.0
     at_most = node_score(walk, node) + _HOPELESS  # or nearly, as greedy growth is not exact
@@ -159,7 +165,7 @@ def _random_parents(walk: Walk, node: int) -> Ints:
         chance = score + _gumbel(walk)
         if chance > best:
             best, chosen = chance, fewer
-        for other in walk.candidates[walk.first[node] : walk.first[node + 1]]:
+        for other in walk.candidates[span(walk, node)]:
             if places[other] < places[node] and len(fewer) < walk.trees.max_parents:
                 chance = -np.inf if contains(parents, other) else score + gain(scorer, other)
                 chance += _gumbel(walk) if chance + _HOPELESS > best else 0.0

@@ -21,6 +21,7 @@ class Relaxation:
         self._allowed, self._new_cuts = np.ones(len(self.loss), bool), 0
         self._highs = highs = highspy.Highs()
         highs.silent()
+        highs.setOptionValue("threads", 1)
         highs.setOptionValue("presolve", "off")  # each solve starts from the last one's basis
         columns, ones, each = (
             np.arange(len(self.loss)),

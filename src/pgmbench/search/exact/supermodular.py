@@ -74,6 +74,7 @@ def _supermodular_functions(size: int) -> highspy.Highs:
     count, signs = len(corners), np.tile([1.0, -1, -1, 1], len(corners))
     program = highspy.Highs()
     program.silent()
+    program.setOptionValue("threads", 1)
     program.setOptionValue("presolve", "off")
     program.setOptionValue("simplex_strategy", 4)  # primal, as only the objective changes
     program.addVars(subsets, least, most)

@@ -1,13 +1,13 @@
-// Prints the least of several timings of Weka's LAGD, in seconds, or inf past the limit.
-// Usage: java -cp weka.jar WekaLagd.java DATA.csv ARITIES lagd LIMIT_SECONDS REPEAT_SECONDS
+// Prints "ready", and then the least of several timings of LAGD, on the files of this folder.
+// Usage: java -cp weka.jar Weka.java lagd REPEAT_SECONDS
 import java.nio.file.*;
-import java.util.*;
 import weka.classifiers.bayes.BayesNet;
 import weka.classifiers.bayes.net.search.local.*;
 import weka.core.*;
 
-public class WekaLagd {
-    static Instances read(String path, String[] arities) throws Exception {
+public class Weka {
+    static Instances read() throws Exception {
+        String[] arities = Files.readString(Path.of("arities")).split("\n");
         FastVector attributes = new FastVector();
         for (int column = 0; column < arities.length; column++) {
             FastVector states = new FastVector();
@@ -16,10 +16,15 @@ public class WekaLagd {
             }
             attributes.addElement(new Attribute("v" + column, states));
         }
-        List<String> lines = Files.readAllLines(Path.of(path));
-        Instances data = new Instances("data", attributes, lines.size());
-        for (String line : lines.subList(1, lines.size())) {
-            data.add(new Instance(1, Arrays.stream(line.split(",")).mapToDouble(Double::parseDouble).toArray()));
+        byte[] codes = Files.readAllBytes(Path.of("codes"));
+        int rows = codes.length / arities.length;
+        Instances data = new Instances("data", attributes, rows);
+        for (int row = 0; row < rows; row++) {
+            double[] values = new double[arities.length];
+            for (int column = 0; column < arities.length; column++) {
+                values[column] = codes[column * rows + row] & 255;
+            }
+            data.add(new Instance(1, values));
         }
         data.setClassIndex(0);
         return data;
@@ -41,20 +46,14 @@ public class WekaLagd {
     }
 
     public static void main(String[] arguments) throws Exception {
-        Instances data = read(arguments[0], arguments[1].split(","));
-        TimerTask stop = new TimerTask() {
-            public void run() {
-                System.out.println("inf");
-                Runtime.getRuntime().halt(0);
-            }
-        };
-        new Timer(true).schedule(stop, 1000 * Long.parseLong(arguments[3]));
+        Instances data = read();
+        System.out.println("ready");
         double least = Double.POSITIVE_INFINITY;
-        for (double spent = 0; spent < Double.parseDouble(arguments[4]); ) {
+        for (double spent = 0; spent < Double.parseDouble(arguments[1]); ) {
             double seconds = time(data);
             least = Math.min(least, seconds);
             spent += seconds;
         }
-        System.out.println(least);
+        System.out.println("seconds " + least);
     }
 }

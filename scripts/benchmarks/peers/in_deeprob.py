@@ -1,6 +1,7 @@
-"""Print the seconds that deeprob-kit takes to learn an SPN, and its mean test log-likelihood.
+"""Print the seconds that deeprob-kit takes to learn an SPN and to evaluate the test rows, and
+their mean log-likelihood.
 
-python deeprob_peer.py DATA.npz
+python in_deeprob.py DATA.npz
 """
 
 import sys
@@ -24,4 +25,6 @@ if __name__ == "__main__":
     learn(train[:600, :6])  # whatever it imports first
     started = time.perf_counter()
     model = learn(train)
-    print(time.perf_counter() - started, log_likelihood(model, test).mean())
+    learned = time.perf_counter()
+    fit = log_likelihood(model, test).mean()
+    print(learned - started, time.perf_counter() - learned, fit)

@@ -1,0 +1,77 @@
+"""What ten times the rows (50 variables, 100,000 to 1,000,000 rows) and ten times the variables
+(1,000 rows, 500 to 5,000 variables, so 100 times the pairs) cost, as factors. *Counts* are the
+tests or scores that had to be counted, as no bound or cache settled them. Memory is the rise of the
+peak."""
+
+import multiprocessing
+import resource
+import time
+from collections.abc import Callable, Iterator
+from unittest import mock
+
+import numba
+import pandas as pd
+from measuring import Row, Settings, warm_up
+
+import pgmbench
+from pgmbench.stats import gtest, scores
+
+METHODS = ["iamb", "mmpc", "pc", "hc", "fges", "ges", "consensus"]
+STEPS = {"rows": [(50, 100_000), (50, 1_000_000)], "variables": [(500, 1000), (5000, 1000)]}
+
+
+def measure(settings: Settings) -> Iterator[Row]:
+    for step, shapes in STEPS.items():
+        for method in settings.among(METHODS):
+            for nodes, rows in shapes:
+                with multiprocessing.get_context("spawn").Pool(1) as fresh:
+                    found = fresh.apply(_learn, (settings, method, nodes, rows))
+                yield {"step": step, "method": method, "variables": nodes, "rows": rows} | found
+
+
+def _learn(settings: Settings, method: str, nodes: int, rows: int) -> Row:
+    warm_up(method)
+    data, tests, likelihoods = settings.data(settings.random(nodes), rows), [], []
+    with open("/proc/self/clear_refs", "w") as peak:
+        peak.write("5")  # forget it
+    before, started = _peak_mb(), time.perf_counter()
+    with (
+        mock.patch.object(gtest, "new_test", _noting(gtest.new_test, tests)),
+        mock.patch.object(scores, "likelihood_of", _noting(scores.likelihood_of, likelihoods)),
+    ):
+        pgmbench.learn(data, method, threads=1)
+    found = {"seconds": time.perf_counter() - started, "megabytes": _peak_mb() - before}
+    return found | {"counts": sum(map(_tests_counted, tests)) + sum(map(_counted, likelihoods))}
+
+
+def _peak_mb() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+
+
+def _noting(make: Callable[..., object], made: list[object]) -> Callable[..., object]:
+    return lambda *arguments: made.append(make(*arguments)) or made[-1]
+
+
+_counted = numba.njit(lambda likelihood: likelihood.counter.tables)
+_tests_counted = numba.njit(lambda test: test.likelihood.counter.tables)
+
+
+def summary(times: pd.DataFrame) -> pd.DataFrame:
+    lines = []
+    for (step, method), rows in times.groupby(["step", "method"], sort=False):
+        small, large = rows[["seconds", "megabytes", "counts"]].to_dict("records")
+        factor = {name: large[name] / (small[name] or float("nan")) for name in small}
+        lines.append(
+            {
+                "Ten times the": step,
+                "Method": f"`{method}`",
+                "Time": factor["seconds"],
+                "Counts": factor["counts"],
+                "Time a count": factor["seconds"] / factor["counts"],
+                "Memory": factor["megabytes"],
+                "Then: seconds": large["seconds"],
+                "MB": large["megabytes"],
+                "counts": f"{large['counts']:,}",
+            }
+        )
+    return pd.DataFrame(lines)

@@ -1,0 +1,127 @@
+"""Trying many parents on the family that was scored last: `ask` about each, then `answer_all`.
+
+Within `helpers`, other threads answer a share. A search asks thousands of times a second, too often
+to wake a thread, so they wait in compiled code. Each has a scorer of its own, and an answer does
+not depend on who gives it.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from pgmbench.data.table import Table
+from pgmbench.jit import compiled, inlined, kernel
+from pgmbench.stats.questions import turn
+from pgmbench.stats.scores import (
+    Scorer,
+    another_scorer,
+    gain,
+    seems_to_gain,
+    take_up,
+)
+from pgmbench.threads import threads_for
+
+GAIN, LIKELY_GAIN = range(2)  # what can be asked; the second is 0 for a parent that seems to lose
+
+_FREE, _OFFERED, _TAKEN = range(3)
+# A helper groups the rows again, which a few questions, or a few rows, do not repay.
+_LEAST_QUESTIONS, _LEAST_WORK = 24, 100_000
+_PATIENCE = 100_000  # looks at an empty seat, before a helper takes a nap
+_MOST_SHARES = 1000  # before it looks whether it is still wanted
+_NAP_SECONDS = 1e-4
+
+
+@inlined
+def ask(scorer: Scorer, variable: int, label: int) -> None:
+    """It is fastest if the variables rise."""
+    questions = scorer.questions
+    place = np.uint64(questions.size)
+    questions.variables[place], questions.labels[place] = variable, label
+    questions.size += 1
+
+
+@kernel
+def answer_all(scorer: Scorer, kind: int) -> int:
+    """Returns the number of answers, which last until the next `ask`."""
+    questions, seats = scorer.questions, scorer.questions.seats
+    size, questions.kind = questions.size, kind
+    is_shared = size >= _LEAST_QUESTIONS and size * scorer.likelihood.counter.rows >= _LEAST_WORK
+    helpers = len(seats) if is_shared else 0
+    for helper in range(helpers):
+        turn(seats[helper], _FREE, _OFFERED)
+    _answer_share(scorer, scorer, 0, helpers + 1)
+    for helper in range(helpers):
+        if turn(seats[helper], _OFFERED, _FREE):  # it is asleep, or has no core
+            _answer_share(scorer, scorer, helper + 1, helpers + 1)
+        while not turn(seats[helper], _FREE, _FREE):
+            pass
+    questions.size = 0
+    return size
+
+
+@inlined
+def answer(scorer: Scorer, place: int) -> tuple[int, float]:
+    """A question's label, and its answer."""
+    return scorer.questions.labels[np.uint64(place)], scorer.questions.answers[np.uint64(place)]
+
+
+@kernel
+def _answer_share(asker: Scorer, scorer: Scorer, share: int, shares: int) -> None:
+    questions = asker.questions
+    variables, found, size = questions.variables, questions.answers, questions.size
+    for place in range(size * share // shares, size * (share + 1) // shares):
+        variable = variables[place]
+        is_wanted = questions.kind == GAIN or seems_to_gain(scorer, variable)
+        found[place] = gain(scorer, variable) if is_wanted else 0.0
+
+
+@contextmanager
+def helpers(scorer: Scorer, table: Table) -> Iterator[None]:
+    """As many as are granted, if the table is large enough to keep them busy."""
+    count = threads_for(table.rows, len(table.names)) - 1
+    if not count:
+        yield
+        return
+    is_over = threading.Event()
+
+    def help_at(seat: int) -> None:
+        own = another_scorer(scorer)
+        while not is_over.is_set():
+            if not _serve(scorer, own, seat):
+                time.sleep(_NAP_SECONDS)
+
+    _set_seats(scorer, count)
+    threads = [threading.Thread(target=help_at, args=(seat,), daemon=True) for seat in range(count)]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        for thread in threads:
+            thread.join()
+        _set_seats(scorer, 0)
+
+
+@compiled
+def _set_seats(scorer: Scorer, count: int) -> None:
+    scorer.questions.seats = np.zeros((count, 16), np.int64)
+
+
+@kernel
+def _serve(asker: Scorer, own: Scorer, helper: int) -> bool:
+    """Answer each share that is offered. Returns False once none has been for a while."""
+    seats = asker.questions.seats
+    for _ in range(_MOST_SHARES):
+        looks = 0
+        while not turn(seats[helper], _OFFERED, _TAKEN):
+            looks += 1
+            if looks > _PATIENCE:
+                return False
+        take_up(own, asker)
+        _answer_share(asker, own, helper + 1, len(seats) + 1)
+        turn(seats[helper], _TAKEN, _FREE)
+    return True
