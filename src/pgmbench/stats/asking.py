@@ -14,7 +14,7 @@ import numpy as np
 
 from pgmbench.data.table import Table
 from pgmbench.jit import compiled, inlined, kernel
-from pgmbench.stats.questions import turn
+from pgmbench.stats.questions import give_way, turn
 from pgmbench.stats.scores import (
     Scorer,
     another_scorer,
@@ -29,7 +29,7 @@ GAIN, LIKELY_GAIN = range(2)  # what can be asked; the second is 0 for a parent 
 _FREE, _OFFERED, _TAKEN = range(3)
 # A helper groups the rows again, which a few questions, or a few rows, do not repay.
 _LEAST_QUESTIONS, _LEAST_WORK = 24, 100_000
-_PATIENCE = 100_000  # looks at an empty seat, before a helper takes a nap
+_PATIENCE = 2000  # looks at an empty seat, before a helper takes a nap
 _MOST_SHARES = 1000  # before it looks whether it is still wanted
 _NAP_SECONDS = 1e-4
 
@@ -57,7 +57,7 @@ def answer_all(scorer: Scorer, kind: int) -> int:
         if turn(seats[helper], _OFFERED, _FREE):  # it is asleep, or has no core
             _answer_share(scorer, scorer, helper + 1, helpers + 1)
         while not turn(seats[helper], _FREE, _FREE):
-            pass
+            give_way()
     questions.size = 0
     return size
 
@@ -118,6 +118,7 @@ def _serve(asker: Scorer, own: Scorer, helper: int) -> bool:
     for _ in range(_MOST_SHARES):
         looks = 0
         while not turn(seats[helper], _OFFERED, _TAKEN):
+            give_way()
             looks += 1
             if looks > _PATIENCE:
                 return False

@@ -44,8 +44,8 @@ def new_index(codes: Codes, arity: Ints) -> Index:
         _mark_states(codes[variable], state_bits[states], state_size[states])
     panel_of, first_variable = _panels(arity)
     panel_rows = np.empty((len(first_variable), rows + 1), np.uint64)
-    states = first_state, state_bits, state_size
-    return Index(codes, state_size[:0], arity, *states, panel_of, first_variable, panel_rows)
+    panels = panel_of, first_variable, panel_rows
+    return Index(codes, state_size[:0], arity, first_state, state_bits, state_size, *panels)
 
 
 @kernel

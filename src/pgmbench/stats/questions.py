@@ -1,9 +1,11 @@
 """A list of variables to try on one family, and the seats at which other threads help with it."""
 
+import os
 from typing import Any
 
 import numpy as np
-from numba.core import types
+from llvmlite import ir
+from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from pgmbench.arrays import Floats, Ints
@@ -39,3 +41,15 @@ def turn(typing: Any, seat: Any, old: Any, new: Any) -> Any:
         return builder.extract_value(builder.cmpxchg(state, *values[1:], "seq_cst"), 1)
 
     return types.boolean(seat, types.int64, types.int64), emit
+
+
+@intrinsic
+def give_way(typing: Any) -> Any:
+    """Let another thread have this core, in case the one that is awaited has none."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        name = "SwitchToThread" if os.name == "nt" else "sched_yield"
+        kind = ir.FunctionType(ir.IntType(32), [])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [])
+
+    return types.none(), emit
