@@ -150,6 +150,23 @@ experiments:
     seeds: 20
     methods:
       - {learner: [sgs3, ges], restarts: 10, max_parents: 5, mend: [false, true]}
+  sgs-claims: &sgs-claims # in either order of the columns
+    <<: *sgs
+    report: sgs-claims
+    methods:
+      - {learner: [sgs1, sgs2, sgs3], restarts: 10, max_parents: 5}
+      - *slides-lagd
+      - *slides-ges
+  sgs-claims-pigs: &sgs-claims-pigs
+    <<: *sgs-claims
+    networks: pigs
+    seeds: 20
+    methods:
+      - {learner: [sgs1, sgs2, sgs3], restarts: 10, max_parents: 5, candidates: dependent}
+      - *slides-lagd
+      - *slides-ges
+  sgs-claims-file: {<<: *sgs-claims, column_order: file}
+  sgs-claims-pigs-file: {<<: *sgs-claims-pigs, column_order: file}
   sgs-restarts:
     target: sgs
     report: sgs-restarts
@@ -178,6 +195,8 @@ experiments:
     density: [20ng, r52]
     shares: [0.2, 0.3, 0.4, 0.5]
     methods: [learnspn, toptrspn, mixtrspn]
+  spn-claims: &spn-claims {<<: *spn, report: spn-claims, methods: [learnspn, toptrspn, top2trspn]}
+  spn-claims-shuffled: {<<: *spn-claims, row_order: shuffled}
   spn-full: {<<: *spn, target: everything, sources: 5, seeds: 10}
   spn-sizes-full: {<<: *spn-sizes, target: everything, sources: 5, seeds: 10}
 

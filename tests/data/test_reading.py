@@ -140,3 +140,15 @@ def test_graph_files_as_people_save_them(saved, text):
 def test_faults_in_graph_files_are_named(saved, text, message):
     with pytest.raises(InputError, match=message):
         pgmbench.read_graph(saved(text), GRAPH.nodes)
+
+
+def test_a_line_may_be_longer_than_pythons_limit_on_a_cell(saved):
+    names = [f"a rather long question of number {i}" for i in range(5000)]
+    text = "\n".join(",".join(cells) for cells in (names, ["x"] * 5000, ["y"] * 5000))
+    assert pgmbench.read_data(saved(text)).shape == (2, 5000)
+
+
+def test_states_of_any_length_and_script_are_written_whole(tmp_path):
+    frame = pd.DataFrame({"a": ["ÿ", "long " * 90 + "end", "日本"] * 999, "b": list("xyz") * 999})
+    write_data(frame, tmp_path / "data.csv")
+    assert pd.read_csv(tmp_path / "data.csv").equals(frame)

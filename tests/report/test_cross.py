@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 from pgmbench.experiment.experiments import GRAPH_REPORTS, SPN_REPORTS
+from pgmbench.experiment.rows import method_labels
 from pgmbench.metrics.significance import critical_difference, holm, sign_test
 from pgmbench.report import column_order, cross
 from pgmbench.report.cells import Results
@@ -20,7 +21,8 @@ def rows(shd, **fixed):
     frame = pd.DataFrame([(f"n{c[0]}", *c[1:], shd(*c)) for c in cases], columns=names)
     common = {"samples": 1000, "orientation": "search", "options": "{}", "status": "ok"}
     absent = dict.fromkeys(["gap", "bic", "d_sym", "v_precision", "v_recall"], np.nan)
-    return frame.assign(**common | absent | fixed, seconds=1.0, unproved=False)
+    frame = frame.assign(**common | absent | fixed, seconds=1.0, unproved=False)
+    return frame.assign(method=method_labels(frame))
 
 
 def planted(network, seed, learner, correction):

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 import pgmbench
 from pgmbench.data.binary import binary_table
-from pgmbench.spn import circuit
+from pgmbench.spn import circuit, evaluation
 from pgmbench.spn.acmn import MarkovNetwork, Priors, acmn
 from pgmbench.spn.clustering import clusters, log_tables
 from pgmbench.spn.evaluation import log_probabilities
@@ -172,3 +172,10 @@ def test_acmn_learns_a_loop_that_no_tree_can_and_keeps_to_its_edges():
     rich, poor = (acmn(rows.T.copy(), Priors(1, 2, edges)) for edges in (1000, 20))
     assert p @ log_probabilities(rich, STATES.T.copy()) > p @ np.log(p) - 0.005 > best_tree
     assert len(poor.child) <= len(circuit.independent(6).child) + 20 < len(rich.child)
+
+
+def test_the_vectorised_exp_and_log_are_as_exact_as_the_librarys():
+    for x in np.linspace(-37, 0, 500):
+        assert evaluation._exp(x) == pytest.approx(np.exp(x), rel=1e-14, abs=0)
+    for x in np.geomspace(1, 1e6, 500):
+        assert evaluation._log(x) == pytest.approx(np.log(x), rel=1e-14, abs=0)

@@ -4,8 +4,9 @@ import numba
 import numpy as np
 import pytest
 
+from pgmbench.stats.counter import new_counter
 from pgmbench.stats.counting import count, group
-from pgmbench.stats.grouping import choose, new_counter
+from pgmbench.stats.grouping import choose
 from pgmbench.stats.index import new_index
 
 

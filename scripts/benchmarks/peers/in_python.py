@@ -38,8 +38,8 @@ def pyagrum_task(task: str, data: pd.DataFrame) -> Call:
     if task == "read":
         return lambda: pyagrum.BNLearner("data.csv")
     if task == "sample":
-        generator = pyagrum.BNDatabaseGenerator(pyagrum.loadBN("network.bif"))
-        return lambda: generator.drawSamples(len(data))
+        network = pyagrum.loadBN("network.bif")
+        return lambda: pyagrum.BNDatabaseGenerator(network).drawSamples(len(data))
     learner = pyagrum.BNLearner(data)
     learner.setNumberOfThreads(1)
     if task == "pc":

@@ -1,4 +1,4 @@
-"""Commands for a study: start one, run it, and look into one of its runs."""
+"""Commands for a study: start one, run it, look into one of its runs, and check them."""
 
 import shlex
 from pathlib import Path
@@ -8,6 +8,8 @@ import click
 import pgmbench
 from pgmbench.cli.common import print_measures
 from pgmbench.errors import InputError
+
+_MOST_SHOWN = 5  # differing runs of an experiment
 
 
 @click.command()
@@ -72,4 +74,37 @@ def rerun(
         pgmbench.write_graph(pgmbench.Graph(nodes, **result["graph"]), output)
 
 
-COMMANDS = [init, run, rerun]
+@click.command()
+@click.argument("results", type=click.Path(path_type=Path), default="results")
+@click.option("--reference", type=click.Path(path_type=Path), help="[default: the clone's]")
+@click.option("--sample", is_flag=True, help="In place of RESULTS, compute a run of each method.")
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=1, help="Of that sample.")
+def check(results: Path, reference: Path | None, sample: bool, seed: int) -> None:
+    """Check that the runs in RESULTS, by default ./results, are those of the reference run."""
+    from pgmbench.launch import ROOT
+    from pgmbench.layout import Layout
+    from pgmbench.reference.checking import by_name, compare_rows, rows_in
+    from pgmbench.reference.keeping import kept_config, kept_rows
+    from pgmbench.reference.sampling import recomputed
+
+    reference = reference or ROOT / "results" / "reference"
+    kept = kept_rows(reference)
+    if sample:
+        ours = recomputed(Layout(kept_config(reference), requested=tuple), kept, seed)
+        for name in sorted(kept.keys() - ours.keys()):
+            click.echo(f"{name}: not sampled, as PGMBENCH_DENSITY names no folder with its data")
+    else:
+        ours = rows_in(results)
+    theirs = by_name(kept.values())
+    outcomes = {name: compare_rows(rows, theirs) for name, rows in ours.items()}
+    for name, (compared, left_out, differences) in outcomes.items():
+        rest = f", {left_out:,} cannot be compared" if left_out else ""
+        click.echo(f"{name}: {compared - len(differences):,} of {compared:,} runs agree{rest}")
+        click.echo("".join(f"  {line}\n" for line in differences[:_MOST_SHOWN]), nl=False)
+    if differing := sum(len(outcome.differences) for outcome in outcomes.values()):
+        raise InputError(f"runs that differ from the reference: {differing:,}")
+    if not any(outcome.compared for outcome in outcomes.values()):
+        raise InputError("none of these runs is in the reference")
+
+
+COMMANDS = [init, run, rerun, check]

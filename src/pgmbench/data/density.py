@@ -114,7 +114,11 @@ def _kept(name: str, store: Path) -> Path:
 
 def prepare(names: list[str], store: Path, local: Path | None) -> None:
     """Keep each set that the store lacks, from the local folder if one is named."""
-    missing = [name for name in names if not _kept(name, store).exists()]
+    with FileLock(Path(store, "data", "lock")):  # another target may want the same sets
+        _keep([name for name in names if not _kept(name, store).exists()], store, local)
+
+
+def _keep(missing: list[str], store: Path, local: Path | None) -> None:
     for place, name in enumerate(missing):
         try:
             contents = [
@@ -189,8 +193,7 @@ def download(file: File) -> bytes:
 
 def main(store: str, local: str, flag: str, *names: str) -> None:
     try:
-        with FileLock(Path(store, "data", "lock")):  # another target may want the same sets
-            prepare(list(names), Path(store), Path(local) if local != "-" else None)
+        prepare(list(names), Path(store), Path(local) if local != "-" else None)
     except InputError as error:
         sys.exit(f"Error: {error}")
     write_text(flag, "")

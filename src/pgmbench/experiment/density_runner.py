@@ -20,7 +20,7 @@ from pgmbench.data import density
 from pgmbench.data.binary import UNKNOWN, binary_table
 from pgmbench.data.reading import read_data
 from pgmbench.data.table import Table
-from pgmbench.experiment.subjects import Density
+from pgmbench.experiment.subjects import Density, Starting
 from pgmbench.files import write_text
 from pgmbench.methods.method import Method
 from pgmbench.sources import digest, fingerprint
@@ -55,10 +55,9 @@ class Runner:
         self.target, self.rest = train.with_rows(rows[:size]), train.with_rows(rows[size:])
         self._summary = cache(self._summarise)
 
-    def compute(
-        self, seed: int, method: Method, source: int, starting: Callable[[int, float | None], None]
-    ) -> dict[str, Any]:
+    def compute(self, seed: int, method: Method, source: int, starting: Starting) -> dict[str, Any]:
         (stage,), summary, summary_seconds = method.stages, None, 0.0
+        before = work_seconds()
         if "g_factor" in stage.options:
             chosen = {k: v for k, v in stage.settings if v is not None}
             tuned_ones = {} if len(chosen) == len(stage.settings) else self.settings._asdict()
@@ -75,7 +74,7 @@ class Runner:
             "status": "ok",
             "seconds": seconds + summary_seconds,
             "metrics": self._measure(nodes) | {k: stage.options.get(k) for k in Settings._fields},
-            "times": {"structure_seconds": seconds},
+            "times": {"structure_seconds": seconds, "own_seconds": started - before + seconds},
         }
 
     @cached_property

@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import pandas as pd
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -44,8 +45,9 @@ GRAPH_REPORTS = (
     "sgs",
     "sgs-unfiltered",
     "sgs-restarts",
+    "sgs-claims",
 )
-SPN_REPORTS = (SUMMARY, "chapter5")
+SPN_REPORTS = (SUMMARY, "chapter5", "spn-claims")
 
 
 def _distinct(values: list[Any]) -> list[Any]:
@@ -203,8 +205,13 @@ def _outline(name: str) -> tuple[int, list[str]]:
 
 @lru_cache(maxsize=256)
 def _read_outline(path: Path, changed: int) -> tuple[int, list[str]]:
-    frame = read_data(path)
+    frame = _read_last(path, changed)
     return len(frame), list(frame.columns)
+
+
+@lru_cache(maxsize=1)
+def _read_last(path: Path, changed: int) -> pd.DataFrame:
+    return read_data(path)
 
 
 def _size(name: str) -> list[int]:
@@ -258,6 +265,12 @@ class DataExperiment(GraphExperiment):
         return self
 
 
+def _check_binary(name: str) -> None:
+    _outline(name)  # which says what is wrong with a name
+    path = Path(name).expanduser()
+    binary_table(_read_last(path.resolve(), path.stat().st_mtime_ns))
+
+
 class DensityExperiment(Experiment):
     density: Names
     shares: Annotated[list[Annotated[float, Field(gt=0, le=1)]], *_A_LIST] = [0.1]
@@ -277,7 +290,7 @@ class DensityExperiment(Experiment):
     @field_validator("density")
     @classmethod
     def _read_files(cls, given: list[str]) -> list[str]:
-        return _expanded(given, DATA_SETS, lambda f: (_outline(f), binary_table(read_data(f))))
+        return _expanded(given, DATA_SETS, _check_binary)
 
     @model_validator(mode="after")
     def _leaves_a_source(self) -> Self:

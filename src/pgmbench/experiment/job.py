@@ -3,6 +3,7 @@
 python -m pgmbench.experiment.job JOB_JSON STORE OUTPUT LOG GRANTED_MB
 """
 
+import gc
 import json
 import logging
 import math
@@ -31,7 +32,7 @@ def processor() -> str:
 
 def run_job(job: Job, folder: Path, granted_mb: float = math.inf) -> list[dict[str, Any]]:
     store = Store(folder, job.limits)
-    rows = {run: _row(job, run, done) for run in job.runs if (done := store.get(job.key(run)))}
+    rows = {run: row_of(job, run, done) for run in job.runs if (done := store.get(job.key(run)))}
     missing = [run for run in job.runs if run not in rows]
     log.info("%d runs to compute, %d in the store", len(missing), len(rows))
     here = {"processor": processor()}
@@ -45,14 +46,14 @@ def run_job(job: Job, folder: Path, granted_mb: float = math.inf) -> list[dict[s
         mininterval=1 if sys.stderr.isatty() else 60,
         leave=False,
     ):
-        rows[run] = _row(job, run, store.put(job.key(run), result | here))
+        rows[run] = row_of(job, run, store.put(job.key(run), result | here))
         outcome = result.get("cause") or f"{result['seconds']:.3f} s"
         details = f"{result['status']}, {outcome}\n{result.get('traceback', '')}".strip()
         log.info("seed %d, %s: %s", run.seed, run.method.label, details)
     return [rows[run] for run in job.runs]
 
 
-def _row(job: Job, run: Run, result: Result) -> dict[str, Any]:
+def row_of(job: Job, run: Run, result: Result) -> dict[str, Any]:
     return {
         **job.subject.fields(),
         "seed": run.seed,
@@ -72,6 +73,7 @@ def main(description: str, store: str, output: str, log_file: str, memory_mb: st
     os.dup2(sys.stdout.fileno(), 1)  # for what methods and their programs print
     logging.basicConfig(stream=sys.stdout, format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
+    gc.freeze()  # or a worker's first collection would copy all that was imported
     try:
         rows = run_job(Job.from_json(description), Path(store), int(memory_mb) - SUPERVISOR_MB)
         write_text(output, json.dumps(rows))

@@ -25,7 +25,7 @@ METRICS = [
     *("edges", "extends", "bic", "bdeu", "log_likelihood"),
     *("asymmetric_pairs", "diff", "d_sym", "largest_correction", "optimal", "gap", *MOVES),
 ]
-_HOW = ["processor", "key"]
+_HOW = ["own_seconds", "processor", "key"]
 _LAST = ["case", "limit", "cause", "traceback"]
 COLUMNS = [*RUN, "status", "seconds", *METRICS, "column_order", *_LAST]
 TIMES = ["learner_seconds", "correction_seconds", "judging_seconds", "orientation_seconds", *_HOW]
@@ -37,7 +37,7 @@ SPN_COLUMNS = [*SPN_RUN, "status", "seconds", *SPN_METRICS, "row_order", *_LAST]
 SPN_TIMES = ["structure_seconds", *_HOW]
 
 _TEXT = ["network", "dataset", "learner", "correction", "orientation", "options", "status"]
-_TEXT += ["column_order", "row_order", "case", "cause", "traceback", *_HOW]
+_TEXT += ["column_order", "row_order", "case", "cause", "traceback", "processor", "key"]
 _MOST_NAMED = 5  # failing methods, at the end of a run
 
 
@@ -48,9 +48,16 @@ def read_parts(parts: Iterable[PathLike]) -> list[dict[str, Any]]:
 def collect(parts: Iterable[PathLike], runs_file: PathLike, times_file: PathLike) -> None:
     """Join the jobs' rows."""
     rows = read_parts(parts)
-    layouts = (SPN_COLUMNS, SPN_RUN + SPN_TIMES) if "dataset" in rows[0] else (COLUMNS, RUN + TIMES)
-    for path, columns in zip((runs_file, times_file), layouts, strict=True):
-        write_csv(path, [columns, *([_cell(row, name) for name in columns] for row in rows)])
+    write_rows(rows, runs_file)
+    _write(rows, SPN_RUN + SPN_TIMES if "dataset" in rows[0] else RUN + TIMES, times_file)
+
+
+def write_rows(rows: list[dict[str, Any]], runs_file: PathLike) -> None:
+    _write(rows, SPN_COLUMNS if "dataset" in rows[0] else COLUMNS, runs_file)
+
+
+def _write(rows: list[dict[str, Any]], columns: list[str], path: PathLike) -> None:
+    write_csv(path, [columns, *([_cell(row, name) for name in columns] for row in rows)])
 
 
 def _cell(row: dict[str, Any], column: str) -> Any:
@@ -60,7 +67,8 @@ def _cell(row: dict[str, Any], column: str) -> Any:
     return round(value, 6) if value and column.endswith("seconds") else value
 
 
-def _read(path: PathLike) -> pd.DataFrame:
+def read_table(path: PathLike) -> pd.DataFrame:
+    """A runs.csv or times.csv as it stands."""
     numbers = {*COLUMNS, *TIMES, *SPN_COLUMNS, *SPN_TIMES} - set(_TEXT)
     rows = pd.read_csv(
         path,
@@ -78,7 +86,7 @@ def _read(path: PathLike) -> pd.DataFrame:
 
 def read_rows(runs_file: PathLike) -> pd.DataFrame:
     """The rows of runs.csv, with the columns of the times.csv beside it and the method's label."""
-    runs, times = _read(runs_file), _read(Path(runs_file).with_name("times.csv"))
+    runs, times = read_table(runs_file), read_table(Path(runs_file).with_name("times.csv"))
     runs = runs.join(times.drop(columns=runs.columns, errors="ignore"))
     unproved = runs["optimal"].eq(False) if "optimal" in runs else False
     return runs.assign(unproved=unproved, method=method_labels(runs))

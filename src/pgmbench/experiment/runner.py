@@ -5,8 +5,7 @@ The source of this module, and of all that it imports, is part of every result's
 
 import math
 import random
-from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,7 +20,8 @@ from pgmbench.data.knowledge import knowledge_of
 from pgmbench.data.reading import read_data
 from pgmbench.data.repository import load_network
 from pgmbench.data.table import Table, encode
-from pgmbench.experiment.subjects import Observed, Sampled, arcs_of
+from pgmbench.errors import InputError
+from pgmbench.experiment.subjects import Observed, Sampled, Starting, arcs_of
 from pgmbench.graphs.extension import extension
 from pgmbench.graphs.graph import Graph
 from pgmbench.graphs.triples import blankets_of, skeleton_of
@@ -35,8 +35,6 @@ from pgmbench.search.solution import MOVES
 from pgmbench.search.total import total_score
 from pgmbench.stats.predictive import held_out_log_likelihood
 from pgmbench.stats.scores import scorer
-
-Starting = Callable[[int, float | None], None]
 
 
 class Runner:
@@ -54,9 +52,11 @@ class Runner:
 
     def compute(self, seed: int, method: Method, source: int, starting: Starting) -> dict[str, Any]:
         data_set = self.data_set(seed)
+        before = data_set.seconds
         finished = data_set.run(method, starting)
         starting(len(finished), None)
         result = data_set.measure(finished)
+        result["times"]["own_seconds"] = data_set.seconds - before
         if isinstance(self.subject, Observed) and self.subject.is_bootstrap:
             graph = vote(data_set.table, finished[-1].output.marks)
             result["vote"] = graph.arcs, graph.edges
@@ -98,6 +98,7 @@ class DataSet:
         self.task, self.table, self.truth, self.test = task, task.table, task.truth, test
         self.scorers = {score: scorer(self.table, score) for score in ("bic", "bdeu")}
         self.finished: list[Finished] = []
+        self.seconds = 0.0  # of all the stages run on it
 
     def run(self, method: Method, starting: Starting) -> list[Finished]:
         """Run the stages not yet done, telling `starting` of each: its number, and seconds used."""
@@ -112,6 +113,7 @@ class DataSet:
             started = work_seconds()
             output = run_stage(self.task, method.stages[: place + 1], previous)
             self.finished.append(Finished(stage, output, work_seconds() - started))
+            self.seconds += self.finished[-1].seconds
         return self.finished[: len(method.stages)]
 
     def measure(self, finished: list[Finished]) -> dict[str, Any]:
@@ -122,7 +124,7 @@ class DataSet:
         metrics = self._scores(marks) | dict(zip(MOVES, moves, strict=False))
         metrics |= {"edges": len(arcs) + len(edges), "optimal": optimal, "gap": gap}
         if self._true_features:
-            metrics |= asdict(compare_features(features(marks), self._true_features))
+            metrics |= vars(compare_features(features(marks), self._true_features))
         times = {f"{done.stage.role}_seconds": done.seconds for done in finished}
         if len(finished) > 1:
             sets, skeleton = finished[0].output, finished[1].output
@@ -162,6 +164,7 @@ class DataSet:
 
 def _prepare(stage: OwnStage, seed: int) -> None:
     """Import it outside its time, and seed the global generators, so that its runs repeat."""
-    assert callable(stage.function), f"{stage.name} is not a function"
+    if not callable(stage.function):
+        raise InputError(f"{stage.name} is not a function")
     random.seed(seed)
     np.random.seed(seed % 2**32)

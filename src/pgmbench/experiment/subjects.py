@@ -1,6 +1,7 @@
 """What a job's runs learn from: samples of a network, a user's data, or a density data set."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,8 @@ from pgmbench.files import checksum, read_text
 from pgmbench.graphs.graph import Pair
 from pgmbench.sources import digest
 
+# A runner calls this before each step; see `worker.Starting`.
+Starting = Callable[[int, float | None], None]
 Arcs = str | list[Pair]  # or the file that lists them
 
 

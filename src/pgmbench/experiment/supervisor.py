@@ -75,13 +75,13 @@ class _Watch:
         self.worker.start()
         sender.close()
         self.family = [psutil.Process(self.worker.pid)]
-        self.next_census = time.monotonic() + _CENSUS_SECONDS
+        self.next_census, self.next_weighing = time.monotonic() + _CENSUS_SECONDS, 0.0
 
     def results(self) -> Iterator[Result]:
         """Until all have come, or `failure` says why the next will not."""
         try:
             while self.expected and not self.failure:
-                if self._megabytes() > self.most_mb:
+                if self._is_too_large():
                     cause = f"used more than {self.most_mb} MB"
                     self.failure = self._stopped({"status": "out-of-memory", "cause": cause})
                 elif self.messages.poll(_POLL_SECONDS):
@@ -130,15 +130,17 @@ class _Watch:
                 self.expected -= 1
                 yield self._timeout() if message["seconds"] > self.limits.seconds else message
 
-    def _megabytes(self) -> float:
-        total = 0
+    def _is_too_large(self) -> bool:
+        if time.monotonic() < self.next_weighing:  # it takes longer than a quick run
+            return False
+        total, self.next_weighing = 0, time.monotonic() + _POLL_SECONDS
         with suppress(psutil.NoSuchProcess):
             if time.monotonic() > self.next_census:
                 self.family[1:] = self.family[0].children(recursive=True)
                 self.next_census = time.monotonic() + _CENSUS_SECONDS
             for process in self.family:
                 total += process.memory_info().rss
-        return total / 1e6
+        return total / 1e6 > self.most_mb
 
     def _timeout(self) -> Result:
         return {"status": "timeout", "cause": f"took more than {self.limits.seconds:g} s"}

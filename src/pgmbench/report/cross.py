@@ -11,7 +11,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pgmbench.experiment.rows import method_labels
 from pgmbench.metrics.significance import confidence_radius, holm, wilcoxon
 from pgmbench.report.cells import Cell, Results
 from pgmbench.report.tables import Table, p_text
@@ -24,7 +23,7 @@ class Cross:
     """Log SHD by data set and method, for the data sets on which every method has a result."""
 
     def __init__(self, results: Results) -> None:
-        rows = results.rows.assign(method=method_labels(results.rows))
+        rows = results.rows
         self.choices = rows.drop_duplicates("method").set_index("method")[CHOICES]
         rows = rows[rows["status"] == "ok"].drop_duplicates(
             ["network", "samples", "seed", "method"]

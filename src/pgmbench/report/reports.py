@@ -20,6 +20,7 @@ from pgmbench.report import (
     chapter4,
     chapter4_extras,
     chapter5,
+    claims,
     column_order,
     cross,
     slides,
@@ -110,7 +111,13 @@ REPORTS = {
         "Which conclusions survive shuffling?",
         column_order.tables,
         column_order.IDS,
-        findings=column_order.findings,
+        findings=claims.findings,
+    ),
+    "sgs-claims": Report(
+        "Do the slides' claims hold?", claims.of_slides, ["sgs-claims"], findings=claims.findings
+    ),
+    "spn-claims": Report(
+        "Do chapter 5's claims hold?", claims.of_chapter_5, ["spn-claims"], findings=claims.findings
     ),
     "accuracy": Report(
         "The default learner", accuracy.tables, accuracy.IDS, findings=accuracy.findings

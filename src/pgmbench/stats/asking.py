@@ -8,6 +8,7 @@ not depend on who gives it.
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import numpy as np
@@ -54,10 +55,11 @@ def answer_all(scorer: Scorer, kind: int) -> int:
         turn(seats[helper], _FREE, _OFFERED)
     _answer_share(scorer, scorer, 0, helpers + 1)
     for helper in range(helpers):
-        if turn(seats[helper], _OFFERED, _FREE):  # it is asleep, or has no core
-            _answer_share(scorer, scorer, helper + 1, helpers + 1)
         while not turn(seats[helper], _FREE, _FREE):
-            give_way()
+            if turn(seats[helper], _OFFERED, _FREE):  # it is asleep, has no core, or has failed
+                _answer_share(scorer, scorer, helper + 1, helpers + 1)
+            else:
+                give_way()
     questions.size = 0
     return size
 
@@ -88,22 +90,29 @@ def helpers(scorer: Scorer, table: Table) -> Iterator[None]:
     is_over = threading.Event()
 
     def help_at(seat: int) -> None:
-        own = another_scorer(scorer)
-        while not is_over.is_set():
-            if not _serve(scorer, own, seat):
-                time.sleep(_NAP_SECONDS)
+        try:
+            own = another_scorer(scorer)
+            while not is_over.is_set():
+                if not _serve(scorer, own, seat):
+                    time.sleep(_NAP_SECONDS)
+        finally:
+            _give_back(scorer, seat)
 
     _set_seats(scorer, count)
-    threads = [threading.Thread(target=help_at, args=(seat,), daemon=True) for seat in range(count)]
-    for thread in threads:
-        thread.start()
-    try:
-        yield
-    finally:
-        is_over.set()
-        for thread in threads:
-            thread.join()
-        _set_seats(scorer, 0)
+    with ThreadPoolExecutor(count) as pool:
+        helping = [pool.submit(help_at, seat) for seat in range(count)]
+        try:
+            yield
+        finally:
+            is_over.set()
+    _set_seats(scorer, 0)
+    for helper in helping:
+        helper.result()
+
+
+@compiled
+def _give_back(scorer: Scorer, seat: int) -> None:
+    turn(scorer.questions.seats[seat], _TAKEN, _OFFERED)
 
 
 @compiled

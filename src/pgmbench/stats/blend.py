@@ -13,8 +13,9 @@ import numpy as np
 from pgmbench.arrays import Counts, Floats, Words
 from pgmbench.jit import compiled, inlined, kernel
 from pgmbench.stats.cache import mix
+from pgmbench.stats.counter import Counter
 from pgmbench.stats.counting import Tally
-from pgmbench.stats.grouping import Counter, target_of
+from pgmbench.stats.grouping import target_of
 from pgmbench.stats.likelihood import Likelihood
 from pgmbench.structs import struct
 

@@ -16,16 +16,12 @@ import numpy as np
 from pgmbench.arrays import Counts, Words
 from pgmbench.jit import inlined, kernel
 from pgmbench.stats.bitsets import four_overlaps, overlap
-from pgmbench.stats.digests import choose_rows, is_long, is_on_digest, note_work, use_digest
+from pgmbench.stats.counter import ROWS_AT_ONCE, Counter, clear_joint, make_room
+from pgmbench.stats.digests import choose_rows, is_long, is_on_digest, note_count, use_digest
 from pgmbench.stats.grouping import (
     ROW_COST,
-    ROWS_AT_ONCE,
-    Counter,
-    clear_joint,
-    grouping_cost,
     is_grouped,
     make_grouping,
-    make_room,
     number_rows,
     sort_rows,
 )
@@ -45,7 +41,9 @@ _TILE_WORDS = 512  # so that long bitsets are read from memory once, and then fr
 _COUNTS_AT_ONCE = BITS // 32
 _PANEL_STRIDE = LANES + _COUNTS_AT_ONCE  # a power of two would crowd a few sets of the cache
 _BYTEFUL = 252  # rows that can be counted in a byte
+_MOST_PANEL_CELLS = 1 << 14  # or its table would not fit a cache
 
+# In processor cycles.
 _SORT_COST, _PANEL_ROW_COST, _PANEL_CELL_COST, _ENTRY_COST = 7.0, 0.8, 30.0, 3.0
 _LEAST_SCAN = 3  # rising variables, before more are expected
 
@@ -105,24 +103,17 @@ def count(counter: Counter, variable: int) -> tuple[Tally, Tally]:
 
 @kernel
 def _count(counter: Counter, variable: int) -> None:
-    states, panel = counter.arity[variable], counter.index.panel_of[variable]
+    states = counter.arity[variable]
+    counter.tables += 1
     if is_on_digest(counter) and not counter.usage.in_digest[variable]:
         use_digest(counter, False)
         make_grouping(counter)
     by_rows = by_bitsets = ROW_COST * counter.index.codes.shape[1]
     if counter.has_bitsets and states <= MOST_MARKED:
         by_bitsets = (counter.cells - 1) * (states - 1) * counter.overlap_cost
-    counter.tables += 1
-    if is_on_digest(counter):
-        counter.usage.saved += grouping_cost(counter) / 3
-    else:
-        _note_scan(counter, variable, min(by_rows, by_bitsets) + _ENTRY_COST * counter.cells)
-        if is_long(counter):
-            note_work(counter, variable, min(by_rows, by_bitsets))
-    has_panel = panel != NO_PANEL and not is_on_digest(counter)
-    if has_panel and (panel == counter.panel or _panel_pays(counter, variable)):
-        if panel != counter.panel:
-            _count_panel(counter, panel)
+    if is_long(counter):
+        note_count(counter, variable, min(by_rows, by_bitsets))
+    if not is_on_digest(counter) and _counted_by_panel(counter, variable, min(by_rows, by_bitsets)):
         return
     if by_bitsets < by_rows:
         _count_bitsets(counter, variable)
@@ -132,18 +123,23 @@ def _count(counter: Counter, variable: int) -> None:
 
 
 @inlined
-def _note_scan(counter: Counter, variable: int, cost: float) -> None:
+def _counted_by_panel(counter: Counter, variable: int, cost: float) -> bool:
+    """`cost` is that of counting it alone."""
     if variable <= counter.scan_end:
         counter.scan_start, counter.scan_length, counter.scan_cost = variable, 0, 0.0
     counter.scan_end = variable
     counter.scan_length += 1
-    counter.scan_cost += cost
+    counter.scan_cost += cost + _ENTRY_COST * counter.cells
+    panel = counter.index.panel_of[variable]
+    if panel != NO_PANEL and panel != counter.panel and _panel_pays(counter, variable):
+        _count_panel(counter, panel)
+    return panel != NO_PANEL and panel == counter.panel
 
 
 @inlined
 def _panel_pays(counter: Counter, variable: int) -> bool:
     """If the scan goes on to the last variable as it began. Learners thus need not say so."""
-    if counter.scan_length < _LEAST_SCAN:
+    if counter.scan_length < _LEAST_SCAN or counter.cells > _MOST_PANEL_CELLS:
         return False
     first_state = counter.index.first_state
     behind = first_state[variable + 1] - first_state[counter.scan_start]

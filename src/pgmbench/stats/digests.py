@@ -10,9 +10,9 @@ import math
 import numpy as np
 
 from pgmbench.jit import compiled, inlined, kernel
+from pgmbench.stats.counter import Counter
 from pgmbench.stats.grouping import (
     NUMBERING_COST,
-    Counter,
     forget_grouping,
     grouping_cost,
     number_rows,
@@ -46,7 +46,7 @@ def choose_rows(counter: Counter) -> None:
     if saving > 0:
         usage.saved += saving
     elif not is_covered:
-        note_work(counter, path[0], cost)
+        _note_work(counter, path[0], cost)
     use_digest(counter, saving > 0)
 
 
@@ -56,8 +56,16 @@ def use_digest(counter: Counter, is_wanted: bool) -> None:
     forget_grouping(counter)
 
 
+@inlined
+def note_count(counter: Counter, variable: int, cost: float) -> None:
+    if is_on_digest(counter):
+        counter.usage.saved += grouping_cost(counter) / 3  # a count is about a third of a grouping
+    else:
+        _note_work(counter, variable, cost)
+
+
 @kernel
-def note_work(counter: Counter, variable: int, cost: float) -> None:
+def _note_work(counter: Counter, variable: int, cost: float) -> None:
     """On the grouping and one more variable. A set that grows too large is begun anew."""
     usage, most = counter.usage, math.log(_MOST_COMBINATIONS * counter.rows)
     for _ in range(2):

@@ -11,8 +11,8 @@ import numpy as np
 
 from pgmbench.arrays import Codes, Floats, Ints
 from pgmbench.jit import compiled, inlined, kernel
+from pgmbench.stats.counter import Counter, new_counter
 from pgmbench.stats.counting import Tally, count, group, runs_of, sizes
-from pgmbench.stats.grouping import Counter, new_counter
 from pgmbench.stats.index import new_index
 from pgmbench.structs import struct
 

@@ -15,9 +15,10 @@ from pgmbench.data.table import Knowledge, Table
 from pgmbench.jit import compiled, inlined, kernel
 from pgmbench.stats.blend import Blend, blend_like, blended, new_blend
 from pgmbench.stats.cache import NO_VARIABLE, Cache, look_up, new_cache, remember
+from pgmbench.stats.counter import Counter
 from pgmbench.stats.counting import Tally, count, group, nonzero_count, sizes
 from pgmbench.stats.dirichlet import Terms, log_rising_total, new_terms
-from pgmbench.stats.grouping import Counter, choose, target_of
+from pgmbench.stats.grouping import choose, target_of
 from pgmbench.stats.likelihood import (
     Likelihood,
     another_likelihood,

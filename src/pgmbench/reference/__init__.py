@@ -1,0 +1,1 @@
+"""The reference run: keeping a complete run, and checking another against it."""
