@@ -5,6 +5,9 @@ import pytest
 
 import pgmbench
 from pgmbench import threads
+from pgmbench.experiment.runner import Runner
+from pgmbench.experiment.subjects import Sampled
+from pgmbench.methods.method import parse_method
 from pgmbench.stats import asking
 
 METHODS = ["gs", "iamb+symg", "mmpc", "hpc", "pc", "hc", "ges", "fges", "boss", "lagd", "sgs2"]
@@ -67,3 +70,13 @@ def test_a_search_goes_on_when_its_helper_gets_no_core(large, monkeypatch):
 def test_a_bad_number_of_threads_is_refused(large, count):
     with pytest.raises(pgmbench.InputError, match="threads must be"):
         pgmbench.learn(large, "hc", threads=count)
+
+
+def test_a_job_keeps_to_one_thread_however_many_cores_are_free(started, monkeypatch, tmp_path):
+    monkeypatch.setattr(threads, "default_threads", lambda: 4)
+    runner = Runner(Sampled("random-n90", 7000, "file", [], []), tmp_path)
+    for method in ("iamb", "hc"):
+        assert runner.compute(1, parse_method(method), 0, lambda *_: None)["status"] == "ok"
+    assert not started
+    pgmbench.learn(runner.data_set(1).table.frame(), "hc")
+    assert started

@@ -1,7 +1,5 @@
-"""Each peer's time over that of `pgmbench.learn`, on one thread, warm: the 16 networks at 5,000
-rows, and ten random ones of other shapes. A peer is stopped at the limit or, after 10 s, once it
-has taken 100 times our time; a second peer also once it is slower than the first. Such a ratio is a
-lower bound."""
+"""Each peer's time over that of `pgmbench.learn`, on one thread, warm: geometric means over the 16
+networks at 5,000 rows."""
 
 import math
 from collections.abc import Iterator
@@ -29,22 +27,20 @@ PEERS = {
     "boss": ["andrey-core"],
     "lagd": ["Weka"],
 }
-# Variables, most states, rows.
-SHAPES = [(8, 2, 100), (8, 4, 1_000_000), (40, 4, 100), (25, 3, 1_000_000), (100, 2, 50_000)]
-SHAPES += [(500, 3, 1000), (50, 10, 1000), (30, 20, 20_000), (30, 100, 10_000), (10, 100, 300_000)]
 _PATIENT_SECONDS, _ENOUGH = 10, 100
 
 
-def inputs(settings: Settings) -> list[tuple[str, int]]:
-    named = [(name, int(rows)) for name, _, rows in (i.rpartition(":") for i in settings.inputs)]
-    shapes = [(settings.random(nodes, states), rows) for nodes, states, rows in SHAPES]
-    return named or [(name, 5000) for name in NETWORKS] + shapes
-
-
 def measure(settings: Settings) -> Iterator[Row]:
+    named = [(name, int(rows)) for name, _, rows in (i.rpartition(":") for i in settings.inputs)]
+    return beside_peers(named or [(name, 5000) for name in NETWORKS], settings)
+
+
+def beside_peers(inputs: list[tuple[str, int]], settings: Settings) -> Iterator[Row]:
+    """A peer is stopped at the limit or once it has taken enough times as long as we; a later
+    peer also once it is slower than an earlier one. Its ratio is then a lower bound."""
     for method in settings.among(PEERS):
         warm_up(method)
-    for network, rows in inputs(settings):
+    for network, rows in inputs:
         data = settings.data(network, rows)
         with handed_over(data) as folder:
             for method in settings.among(PEERS):
@@ -66,14 +62,12 @@ def summary(times: pd.DataFrame) -> pd.DataFrame:
 def _line(method: str, times: pd.DataFrame) -> Row:
     ran = times.dropna(subset="ratio")
     fastest = ran.sort_values("ratio", kind="stable").drop_duplicates(["network", "rows"])
-    is_random = fastest["network"].str.startswith("random")
     return {
         "Method": f"`{method}`",
         "bnlearn": geometric_mean(ran.loc[ran["peer"] == "bnlearn", "ratio"]),
         "Fastest peer": geometric_mean(fastest["ratio"]),
-        "On the 16": geometric_mean(fastest.loc[~is_random, "ratio"]),
-        "On random ones": geometric_mean(fastest.loc[is_random, "ratio"]),
         "Least": fastest["ratio"].min(),
+        "Cases under 3": int((fastest["ratio"] < 3).sum()),
         "Lower bounds": int(fastest["stopped"].sum()),
         "Peers' failures": len(times) - len(ran),
         "Most often fastest": "".join(fastest["peer"].mode()[:1]),

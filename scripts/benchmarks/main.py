@@ -1,7 +1,7 @@
 """Time pgmbench beside its peers, on networks and rows that are drawn afresh.
 
-PARTS are some of threads, kernel, startup, interfaces, stages, spn, scaling and learners; by
-default all. Each writes its measurements to PART.csv, and its table to PART.md.
+PARTS are some of threads, kernel, startup, interfaces, stages, spn, scaling, shapes and
+learners; by default all. Each writes its measurements to PART.csv, and its table to PART.md.
 """
 
 import platform
@@ -19,7 +19,8 @@ from pgmbench.errors import InputError
 from pgmbench.files import replacing, write_text
 
 # Each is a module with `measure(settings)`, which yields rows, and `summary(rows)`.
-PARTS = ("threads", "kernel", "startup", "interfaces", "stages", "spn", "scaling", "learners")
+PARTS = ("threads", "kernel", "startup", "interfaces", "stages", "spn", "scaling")
+PARTS += ("shapes", "learners")
 
 
 def run_part(name: str, settings: Settings, folder: Path) -> str:
@@ -32,7 +33,8 @@ def run_part(name: str, settings: Settings, folder: Path) -> str:
     table = markdown(part.summary(pd.DataFrame(rows))) if rows else "Nothing was chosen."
     cores, memory = psutil.cpu_count(), psutil.virtual_memory().total / 2**30
     machine = f"{cores} cores, {platform.machine()} {get_host_cpu_name()}, {memory:.0f} GB"
-    page = f"{part.__doc__.strip()}\n\n{table}\n\nSeed {settings.seed}; {machine}.\n"
+    how = f"Seed {settings.seed}, limit {settings.limit} s; {machine}."
+    page = f"{part.__doc__.strip()}\n\n{table}\n\n{how}\n"
     write_text(folder / f"{name}.md", page)
     return page
 

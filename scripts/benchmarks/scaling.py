@@ -4,9 +4,10 @@ tests or scores that had to be counted, as no bound or cache settled them. Memor
 peak."""
 
 import multiprocessing
-import resource
+import re
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from unittest import mock
 
 import numba
@@ -32,8 +33,7 @@ def measure(settings: Settings) -> Iterator[Row]:
 def _learn(settings: Settings, method: str, nodes: int, rows: int) -> Row:
     warm_up(method)
     data, tests, likelihoods = settings.data(settings.random(nodes), rows), [], []
-    with open("/proc/self/clear_refs", "w") as peak:
-        peak.write("5")  # forget it
+    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     before, started = _peak_mb(), time.perf_counter()
     with (
         mock.patch.object(gtest, "new_test", _noting(gtest.new_test, tests)),
@@ -45,7 +45,7 @@ def _learn(settings: Settings, method: str, nodes: int, rows: int) -> Row:
 
 
 def _peak_mb() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
 
 
 def _noting(make: Callable[..., object], made: list[object]) -> Callable[..., object]:

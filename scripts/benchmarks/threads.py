@@ -8,7 +8,7 @@ from measuring import Row, Settings, best_time, warm_up
 
 import pgmbench
 
-METHODS = ["iamb", "mmpc", "hpc", "pc", "hc", "ges", "boss", "consensus"]
+METHODS = ["iamb", "mmpc", "hpc", "pc", "hc", "ges", "consensus"]
 SHAPES = {"wide": (1500, 10_000), "long": (50, 200_000)}
 
 

@@ -59,7 +59,7 @@ def andrey_task(task: str, data: pd.DataFrame) -> Call:
     learn, codes = getattr(andrey, task), data.apply(lambda column: column.cat.codes).to_numpy()
     codes = codes[:, (codes != codes[0]).any(axis=0)]
     settings = {"indep_test": "gsq"} if task == "pc" else {"score_func": "local_score_BDeu"}
-    learn(codes[:1000, :3], max_categories=256, **settings)  # whatever it imports first
+    learn(codes[:, :3], max_categories=256, **settings)  # whatever it imports first
     return lambda: learn(codes, max_categories=256, **settings)
 
 

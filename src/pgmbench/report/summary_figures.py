@@ -42,7 +42,9 @@ def by_size(summary: Summary) -> Figure:
         for turn, (method, colour, marker) in enumerate(styles):
             line = cells.loc[network, method]
             sizes, radius = line.index.to_numpy(), confidence_radius(line["std"], line["count"])
-            aside = sizes * 1.02 ** (turn - len(methods) / 2)  # or the bars would hide each other
+            aside = sizes * 1.02 ** (
+                turn - (len(methods) - 1) / 2
+            )  # or the bars would hide each other
             axes.errorbar(aside, line["mean"], radius, color=colour, marker=marker, markersize=4)
         axes.set_xticks(sizes, [f"{s:.0%}" if summary.is_spn else f"{s:,}" for s in sizes])
         axes.xaxis.set_minor_locator(NullLocator())
