@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from pgmbench.metrics.significance import critical_difference
 from pgmbench.report.cells import Results
 from pgmbench.report.cross import CHOICES, Cross
-from pgmbench.report.figures import COLOURS, MARKERS, as_text
+from pgmbench.report.figures import COLOURS, MARKERS, as_text, log_x
 
 _BEST = 10
 
@@ -82,7 +82,7 @@ def shd_against_time(results: Results) -> Figure:
             axes.legend(
                 title=choice, fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.08), ncols=3
             )
-            axes.set_xscale("log")
+            log_x(axes)
     figure.suptitle(
         "SHD against CPU seconds (geometric means); the line joins the unbeaten methods"
     )

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from pgmbench.files import replacing
 
@@ -15,6 +17,16 @@ _UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 def as_text(label: str) -> str:
     """Matplotlib would read what stands between dollar signs as mathematics."""
     return label.replace("$", r"\$")
+
+
+def log_x(axes: Axes) -> None:
+    """Over a decade or so, Matplotlib's own labels run into each other."""
+    axes.set_xscale("log")
+    low, high = axes.get_xlim()
+    if 3 < high / low < 100:
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter(NullFormatter())
 
 
 def write_figure(figure: Figure, paths: list[Path]) -> None:

@@ -16,7 +16,7 @@ from pgmbench.graphs.graph import Graph
 from pgmbench.metrics.significance import confidence_radius
 from pgmbench.report.cells import METRICS
 from pgmbench.report.drawing import add_legend, draw_on, places_of
-from pgmbench.report.figures import COLOURS, MARKERS, as_text
+from pgmbench.report.figures import COLOURS, MARKERS, as_text, log_x
 from pgmbench.report.summary import MEASURES, Summary
 
 _MOST_LINES, _MOST_PANELS, _MOST_DRAWN = 12, 24, 4
@@ -74,7 +74,7 @@ def against_time(summary: Summary) -> Figure:
         if method in ranks
     }
     if points:
-        axes.set_xscale("log")
+        log_x(axes)
         figure.legend(points.values(), points, loc="outside right upper", fontsize=9)
     return figure
 
