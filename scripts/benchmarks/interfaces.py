@@ -14,6 +14,7 @@ from measuring import Row, Settings, best_time, command, warm_up
 
 import pgmbench
 from pgmbench.data.writing import write_data
+from pgmbench.experiment.rows import read_rows
 from pgmbench.methods.method import parse_method
 from pgmbench.methods.registry import SLOW, STEPS
 
@@ -45,13 +46,13 @@ def _through_each(
     (folder / "config.yaml").write_text(yaml.safe_dump({"experiments": {"timed": experiment}}))
     run = command("run", "--cores", 1, folder=folder)
     whole = best_time(run, 0)
-    in_rows = pd.read_csv(folder / "results/timed/runs.csv")["seconds"]
-    for method, seconds in zip(methods, in_rows, strict=True):
+    in_rows = read_rows(folder / "results/timed/runs.csv").set_index("method")["seconds"]
+    for method in methods:
         yield {
             "method": f"`{method}`",
             "API": best_time(partial(pgmbench.learn, data, method, threads=1)),
             "CLI": best_time(command("learn", "data.csv", "-m", method, folder=folder)),
-            "Workflow": seconds,
+            "Workflow": in_rows[parse_method(method).label],
         }
     yield {"method": "The whole workflow", "Workflow": whole}
     shutil.rmtree(folder / "results/tables")
