@@ -104,7 +104,9 @@ def _two_rounds(scores: Scorer, dependent: Bools, allowed: Bools, max_parents: i
 def _forward(state: Class, allowed: Bools, only_close: bool) -> None:
     """Insertions are rated without regard to paths, and checked only when they would win.
 
-    One that a path bars is then negated, until some change may have broken that path.
+    One from a descendant is then struck out: an insertion turns no arc round, so it stays barred
+    until the head's own marks change, and the head is rated anew. One that another path bars is
+    negated, until some change may have broken that path.
     """
     nodes = len(allowed)
     gains, tops = np.zeros((nodes, nodes)), np.zeros(nodes)
@@ -167,7 +169,7 @@ def _best_valid(
         while unseen[head] < top:
             head += 1
         for tail in members(descendants(state, head)):
-            gains[head, tail] = -abs(gains[head, tail])
+            gains[head, tail] = 0
         for tail in members(gains[head] > most + TIE):
             if gains[head, tail] > most + TIE:
                 if not only_close or _covers_noncollider(state, tail, head):
