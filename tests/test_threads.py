@@ -15,7 +15,7 @@ METHODS = ["gs", "iamb+symg", "mmpc", "hpc", "pc", "hc", "ges", "fges", "boss", 
 
 @pytest.fixture(scope="module")
 def large():
-    return pgmbench.random_network(90, seed=4).sample(7000)
+    return pgmbench.random_network(150, seed=4).sample(4000)
 
 
 @pytest.fixture
@@ -35,6 +35,11 @@ def test_threads_change_nothing_but_the_time(large, method, started):
     assert started
     assert threading.active_count() == before
     assert (together, together.confidence) == (alone, alone.confidence)
+
+
+def test_a_search_on_few_variables_starts_no_helper(started):
+    pgmbench.learn(pgmbench.random_network(40, seed=4).sample(40_000), "hc", threads=2)
+    assert not started
 
 
 @pytest.mark.parametrize("name", ["OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "SLURM_CPUS_PER_TASK"])
@@ -74,7 +79,7 @@ def test_a_bad_number_of_threads_is_refused(large, count):
 
 def test_a_job_keeps_to_one_thread_however_many_cores_are_free(started, monkeypatch, tmp_path):
     monkeypatch.setattr(threads, "default_threads", lambda: 4)
-    runner = Runner(Sampled("random-n90", 7000, "file", [], []), tmp_path)
+    runner = Runner(Sampled("random-n150", 4000, "file", [], []), tmp_path)
     for method in ("iamb", "hc"):
         assert runner.compute(1, parse_method(method), 0, lambda *_: None)["status"] == "ok"
     assert not started

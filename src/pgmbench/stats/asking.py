@@ -28,8 +28,9 @@ from pgmbench.threads import threads_for
 GAIN, LIKELY_GAIN = range(2)  # what can be asked; the second is 0 for a parent that seems to lose
 
 _FREE, _OFFERED, _TAKEN = range(3)
-# A helper groups the rows again, which a few questions, or a few rows, do not repay.
-_LEAST_QUESTIONS, _LEAST_WORK = 24, 100_000
+# A helper groups the rows again, which a few questions, or a few rows, do not repay. Nor does a
+# search on few variables ask enough to repay the helper's own scorer.
+_LEAST_QUESTIONS, _LEAST_WORK, _LEAST_VARIABLES = 24, 100_000, 150
 _PATIENCE = 2000  # looks at an empty seat, before a helper takes a nap
 _MOST_SHARES = 1000  # before it looks whether it is still wanted
 _NAP_SECONDS = 1e-4
@@ -84,7 +85,7 @@ def _answer_share(asker: Scorer, scorer: Scorer, share: int, shares: int) -> Non
 def helpers(scorer: Scorer, table: Table) -> Iterator[None]:
     """As many as are granted, if the table is large enough to keep them busy."""
     count = threads_for(table.rows, len(table.names)) - 1
-    if not count:
+    if not count or len(table.names) < _LEAST_VARIABLES:
         yield
         return
     is_over = threading.Event()
