@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from pgmbench.cli import main
 from pgmbench.launch import ROOT
-from pgmbench.reference.keeping import keep, kept_config
+from pgmbench.reference.keeping import keep, kept_config, kept_rows
 
 REFERENCE = ROOT / "results" / "reference"
 EXPERIMENT = {"networks": "asia", "samples": 200, "seeds": 3, "report": []}
@@ -89,6 +89,15 @@ def test_keeping_again_replaces_the_rows_and_spares_other_files(study):
     rows = (study / "results/one/runs.csv").read_bytes()
     assert lzma.decompress((study / "kept/rows/one.csv.xz").read_bytes()) == rows
     assert json.loads((study / "kept/provenance.json").read_text())["distinct runs"] == {"ok": 9}
+
+
+def test_rows_that_the_last_run_did_not_refresh_are_not_kept(study):
+    origin = json.loads((study / "results/provenance.json").read_text())
+    origin["config"]["experiments"]["earlier"] = CONFIG["experiments"]["one"]
+    (study / "results/provenance.json").write_text(json.dumps(origin))
+    shutil.copytree("results/one", "results/earlier")
+    keep(study / "results", study / "kept", 9.0)
+    assert list(kept_rows(study / "kept")) == ["one"]
 
 
 def test_shared_stages_count_once_toward_the_methods_time(study):

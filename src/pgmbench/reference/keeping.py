@@ -23,8 +23,8 @@ _COPIED = ("tables", "figures", "replication.csv")
 def keep(results: Path, reference: Path, cpu_seconds: float) -> None:
     """Replace what the reference has of those; its other files stay."""
     origin = json.loads((results / "provenance.json").read_bytes())
-    files = {name: results / name / "runs.csv" for name in origin["config"]["experiments"]}
-    files = {name: file for name, file in files.items() if file.exists()}
+    # The rows of other experiments may be from before an edit.
+    files = {name: results / name / "runs.csv" for name in origin["experiments"]}
     runs = pd.concat(map(read_rows, files.values())).drop_duplicates("key")
     origin["experiments not run"] = [n for n in origin["config"]["experiments"] if n not in files]
     origin["distinct runs"] = runs["status"].value_counts().to_dict()

@@ -20,7 +20,7 @@ def write_overview(folder: str, setup: str, *files: str) -> None:
     results = Path(folder)
     parts = [json.loads(Path(file).read_bytes()) for file in files if file.endswith(".json")]
     rows = {Path(file).parent.name: read_rows(file) for file in files if file.endswith(".csv")}
-    origin = provenance(json.loads(setup), rows.values())
+    origin = provenance(json.loads(setup), rows)
     write_text(results / "provenance.json", json.dumps(origin, indent=2, ensure_ascii=False))
 
     ids = [id for part in parts for id in part["tables"]]

@@ -3,7 +3,7 @@
 import os
 import platform
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
@@ -19,13 +19,13 @@ _PACKAGES = ("numba", "llvmlite", "numpy", "pandas", "scipy", "highspy", "python
 _PEERS = ("pgmpy", "causal-learn", "pyagrum", "pybnesian")
 
 
-def provenance(setup: dict[str, Any], experiments: Iterable[pd.DataFrame]) -> dict[str, Any]:
+def provenance(setup: dict[str, Any], experiments: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
     """`setup` has the config, and the versions that only Snakemake's environment knows."""
     versions = {"Python": platform.python_version(), **setup["versions"]}
     for package in _PACKAGES + _PEERS:
         with suppress(PackageNotFoundError):
             versions[package] = version(package)
-    processors = sorted({name for rows in experiments for name in rows["processor"]})
+    processors = sorted({name for rows in experiments.values() for name in rows["processor"]})
     memory = psutil.virtual_memory().total / 1e9
     return {
         "written": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
@@ -34,6 +34,7 @@ def provenance(setup: dict[str, Any], experiments: Iterable[pd.DataFrame]) -> di
         "versions": versions,
         "runs computed on": ", ".join(processors),
         "report made on": f"{platform.platform()}, {os.cpu_count()} cores, {memory:.0f} GB",
+        "experiments": list(experiments),
         "config": setup["config"],
     }
 
