@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 @contextmanager
 def brief_process() -> Iterator[None]:
-    """Numba and pandas make some 300,000 objects that are never garbage. Searching them, during
-    the imports and again at the exit, would take a third of a small command's time."""
+    """Numba and pandas make a great many objects that are never garbage. This spares a small
+    command the search through them, during the imports and again at the exit."""
     gc.set_threshold(50_000)
     try:
         yield

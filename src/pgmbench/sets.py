@@ -150,3 +150,15 @@ def ranked(items: Ints, keys: Floats) -> Ints:
                     new[place], right = old[right], right + 1
         old, new, width = new, old, 2 * width
     return old
+
+
+@compiled
+def pairs_among(wanted: Bools) -> Bools:
+    """A matrix that is true for each two distinct members."""
+    pairs = np.zeros((len(wanted), len(wanted)), np.bool_)
+    for one in members(wanted):
+        row = pairs[one]
+        for other in range(len(row)):
+            row[other] = wanted[other]
+        row[one] = False
+    return pairs

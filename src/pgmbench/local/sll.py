@@ -15,7 +15,7 @@ from pgmbench.local.structures import LocalSets
 from pgmbench.search.climbing import parent_limit
 from pgmbench.search.ges import greedy_class
 from pgmbench.search.subsets import best_dag, restricted, with_variable
-from pgmbench.sets import mark, members, nobody, picked, plus, ranked
+from pgmbench.sets import mark, members, nobody, pairs_among, picked, plus, ranked
 from pgmbench.stats.scores import Scorer, another_scorer, scorer
 from pgmbench.structs import struct
 from pgmbench.threads import spread, threads_for
@@ -76,13 +76,8 @@ def _solve_with(solver: Solver, variable: int) -> Bools:
 @compiled
 def _by_ges(solver: Solver) -> Bools:
     rising = ranked(np.arange(len(solver.columns)), solver.columns.astype(np.float64))
-    columns, allowed = (
-        picked(solver.columns, rising),
-        np.empty((len(rising), len(rising)), np.bool_),
-    )
-    for one in range(len(columns)):
-        for other in range(len(columns)):
-            allowed[one, other] = solver.varies[columns[one]] and solver.varies[columns[other]]
+    columns = picked(solver.columns, rising)
+    allowed = pairs_among(np.array([solver.varies[column] for column in columns]))
     found = greedy_class(solver.scorer, columns, allowed, solver.max_parents)
     marks = np.zeros(found.shape, np.bool_)
     for tail in range(len(found)):

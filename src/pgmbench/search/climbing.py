@@ -11,6 +11,7 @@ from pgmbench.jit import compiled
 from pgmbench.search.dag import empty_dag, marks_of
 from pgmbench.search.gains import Search, new_search
 from pgmbench.search.moves import NO_MOVE, TIE, best_move, make_move
+from pgmbench.sets import pairs_among
 from pgmbench.stats.asking import helpers
 from pgmbench.stats.scores import scorer
 
@@ -48,20 +49,13 @@ def search_within(
 
 def every_pair(table: Table) -> Bools:
     """But for columns of one state, whose arcs would cost nothing and mean nothing."""
-    return _pairs_among(table.arity > 1)
+    return pairs_among(table.arity > 1)
 
 
 def varying_pairs(table: Table) -> Bools:
     """Nor columns that show only one of their states. They tell nothing, but as parents they thin
     BDeu's prior, which rewards that wherever a child is predictable, and without end."""
-    return _pairs_among(table.varies)
-
-
-def _pairs_among(wanted: Bools) -> Bools:
-    pairs = np.repeat(wanted[None], len(wanted), axis=0)
-    pairs[~wanted] = False
-    np.fill_diagonal(pairs, False)
-    return pairs
+    return pairs_among(table.varies)
 
 
 def parent_limit(table: Table, max_parents: int | None) -> int:

@@ -52,7 +52,7 @@ def overlap(left: Words, right: Words, start: int, end: int) -> int:
 
 @inlined
 def four_overlaps(lefts: Words, first: int, right: Words, start: int, end: int) -> tuple[int, ...]:
-    """Of the bitsets from `lefts[first]` on. Reading `right` once for all is a third faster."""
+    """Of the bitsets from `lefts[first]` on. `right` is read once for all four."""
     a = b = c = d = zeros(np.uint64)
     width = len(right)
     for word in range(start, end, BLOCK_WORDS):

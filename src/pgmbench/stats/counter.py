@@ -133,3 +133,9 @@ def clear_joint(counter: Counter, size: int) -> None:
 @compiled
 def _widen(counter: Counter, size: int) -> None:
     counter.joint, counter.margin = _room(size), _room(size)
+
+
+@inlined
+def is_on_digest(counter: Counter) -> bool:
+    """Are distinct rows with weights being counted, in place of the table's own?"""
+    return len(counter.index.weights) > 0

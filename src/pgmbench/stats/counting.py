@@ -16,8 +16,8 @@ import numpy as np
 from pgmbench.arrays import Counts, Words
 from pgmbench.jit import inlined, kernel
 from pgmbench.stats.bitsets import four_overlaps, overlap
-from pgmbench.stats.counter import ROWS_AT_ONCE, Counter, clear_joint, make_room
-from pgmbench.stats.digests import choose_rows, is_long, is_on_digest, note_count, use_digest
+from pgmbench.stats.counter import ROWS_AT_ONCE, Counter, clear_joint, is_on_digest, make_room
+from pgmbench.stats.digests import choose_rows, is_long, note_count, use_digest
 from pgmbench.stats.grouping import (
     ROW_COST,
     is_grouped,

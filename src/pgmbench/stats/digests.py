@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from pgmbench.jit import compiled, inlined, kernel
-from pgmbench.stats.counter import Counter
+from pgmbench.stats.counter import Counter, is_on_digest
 from pgmbench.stats.grouping import (
     NUMBERING_COST,
     forget_grouping,
@@ -26,11 +26,6 @@ _MOST_COMBINATIONS = 30.0  # for each row; most never occur
 @inlined
 def is_long(counter: Counter) -> bool:
     return counter.rows >= _LEAST_ROWS
-
-
-@inlined
-def is_on_digest(counter: Counter) -> bool:
-    return len(counter.index.weights) > 0
 
 
 @kernel

@@ -10,9 +10,9 @@ those are few; the number of each row's cell; and the rows sorted by cell.
 import numpy as np
 
 from pgmbench.arrays import Ints
-from pgmbench.jit import kernel
+from pgmbench.jit import inlined, kernel
 from pgmbench.stats.bitsets import intersect
-from pgmbench.stats.counter import ROWS_AT_ONCE, Counter, clear_joint
+from pgmbench.stats.counter import ROWS_AT_ONCE, Counter, clear_joint, is_on_digest
 from pgmbench.stats.index import MOST_MARKED
 
 # Estimates in processor cycles. They choose between ways to the same counts.
@@ -57,7 +57,7 @@ def grouping_cost(counter: Counter) -> float:
 @kernel
 def make_grouping(counter: Counter) -> None:
     """Find the chosen strata and cells, and their sizes."""
-    counter.has_bitsets = not len(counter.index.weights) and _group_bitsets(counter)
+    counter.has_bitsets = not is_on_digest(counter) and _group_bitsets(counter)
     if not counter.has_bitsets:
         number_rows(counter)
     stratum_of_cell, cell_size, size = counter.stratum_of_cell, counter.cell_size, 0
@@ -76,9 +76,7 @@ def _group_bitsets(counter: Counter) -> bool:
     if counter.depth % 2:  # the two take turns, and the last level must land in `cell_bits`
         old, new = new, old
     state_bits, first_state = counter.index.state_bits, counter.index.first_state
-    cell_size, stratum_of_cell = counter.cell_size, counter.stratum_of_cell
-    state_of_cell, cells = counter.state_of_cell, 1
-    most = min(len(old), 2 * ROW_COST * counter.rows / counter.overlap_cost)
+    cells, most = 1, min(len(old), 2 * ROW_COST * counter.rows / counter.overlap_cost)
     for level in range(counter.depth):
         variable = counter.path[level]
         first, arity, strata, cells = first_state[variable], counter.arity[variable], cells, 0
@@ -88,16 +86,19 @@ def _group_bitsets(counter: Counter) -> bool:
             for state in range(arity):
                 rows = state_bits[np.uint64(first + state)]
                 size = intersect(old[stratum] if level else rows, rows, new[np.uint64(cells)])
-                place = np.uint64(cells)  # an empty cell is overwritten by the next
-                cell_size[place], stratum_of_cell[place], state_of_cell[place] = (
-                    size,
-                    stratum,
-                    state,
-                )
-                cells += size > 0
+                cells = _add_cell(counter, cells, size, stratum, state)
         old, new = new, old
     counter.cells = cells
     return True
+
+
+@inlined
+def _add_cell(counter: Counter, cells: int, size: int, stratum: int, state: int) -> int:
+    """Returns the number of cells. An empty one does not count, and the next overwrites it."""
+    place = np.uint64(cells)
+    counter.cell_size[place] = size
+    counter.stratum_of_cell[place], counter.state_of_cell[place] = stratum, state
+    return cells + (size > 0)
 
 
 @kernel
@@ -128,15 +129,13 @@ def _close_gaps(counter: Counter, bound: int, arity: int) -> int:
     rows = counter.index.codes.shape[1]
     for row in range(rows):
         tally[numbers[row]] += weights[row] if len(weights) else 1
-    cell_size, stratum_of_cell = counter.cell_size, counter.stratum_of_cell
-    state_of_cell, cells, strata = counter.state_of_cell, 0, 0
+    cells, strata = 0, 0
     for first in range(0, bound, arity):
         cells_before = cells
         for state in range(arity):
-            number, place = np.uint64(first + state), np.uint64(cells)
+            number = np.uint64(first + state)
             size, tally[number] = tally[number], cells
-            cell_size[place], stratum_of_cell[place], state_of_cell[place] = size, strata, state
-            cells += size > 0
+            cells = _add_cell(counter, cells, size, strata, state)
         strata += cells > cells_before
     if cells < bound:
         for row in range(rows):

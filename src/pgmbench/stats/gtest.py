@@ -17,6 +17,7 @@ from pgmbench.stats.likelihood import (
     another_likelihood,
     fit,
     fit_with,
+    g_statistic,
     likelihood_of,
     n_log_n_table,
 )
@@ -81,8 +82,7 @@ def statistic(test: GTest, variable: int) -> float:
     if not is_grouped(test.likelihood.counter):
         test.base_fit = fit(test.likelihood)
         test.unexplained = -test.base_fit * test.likelihood.unit
-    gain = fit_with(test.likelihood, variable) - test.base_fit
-    return 2 * max(gain, 0) * test.likelihood.unit
+    return g_statistic(test.likelihood, fit_with(test.likelihood, variable), test.base_fit)
 
 
 @kernel

@@ -80,3 +80,9 @@ def fit_with(likelihood: Likelihood, variable: int) -> int:
 @inlined
 def fit_of(likelihood: Likelihood, cells: Tally, strata: Tally) -> int:
     return _total(likelihood.n_log_n, cells) - _total(likelihood.n_log_n, strata)
+
+
+@inlined
+def g_statistic(likelihood: Likelihood, with_variable: int, without: int) -> float:
+    """From two fits. Rounding can make their difference negative."""
+    return 2 * max(with_variable - without, 0) * likelihood.unit

@@ -24,6 +24,7 @@ from pgmbench.stats.likelihood import (
     another_likelihood,
     fit,
     fit_of,
+    g_statistic,
     likelihood_of,
     n_log_n_table,
 )
@@ -189,7 +190,7 @@ def association(scorer: Scorer, other: int) -> tuple[float, int]:
     if scorer.base_fit == 0:
         return 0.0, 0
     cells, strata = count(counter, other)
-    g = 2 * max(fit_of(likelihood, cells, strata) - scorer.base_fit, 0) * likelihood.unit
+    g = g_statistic(likelihood, fit_of(likelihood, cells, strata), scorer.base_fit)
     stratum_of_cell, df = counter.stratum_of_cell, 0
     for cell in range(1, counter.cells):
         if stratum_of_cell[cell] == stratum_of_cell[cell - 1]:
