@@ -17,7 +17,9 @@ def launch(cores: str, arguments: list[str]) -> None:
     """Check the config, which is the first argument if any is, and become Snakemake."""
     if not (cores == "all" or (cores.isdecimal() and int(cores) > 0)):
         raise InputError(f"--cores must be a number from 1 up, or all, not '{cores}'")
-    targets = [arguments.pop(0)] if arguments and arguments[0] in TARGETS else []
+    targets = []
+    while arguments and arguments[0] in TARGETS:
+        targets.append(arguments.pop(0))
     named = arguments.pop(0) if arguments and not arguments[0].startswith("-") else None
     config = config_file(named)
     validate(read_settings(config))
