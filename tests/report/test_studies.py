@@ -1,4 +1,4 @@
-"""The reports on chapter 5 and on the default learner, from planted rows."""
+"""The reports on chapter 5, the slides and the default learner, from planted rows."""
 
 from itertools import product
 
@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from pgmbench.metrics.significance import two_sample_t_test
-from pgmbench.report import accuracy, chapter5
+from pgmbench.report import accuracy, chapter5, claims
 from pgmbench.report.cells import Results
 from pgmbench.report.replication import compare_tables
 
@@ -89,3 +89,32 @@ def test_the_default_learner_is_held_to_the_better_fges():
     assert tables["accuracy-shd"].rows["child"] == ["0.0", "3.0", "0.5", "0.67"]
     assert tables["accuracy-ratios"].rows["Kept back"] == ["1", "4.000", "4.000", "4.000", "1"]
     assert tables["accuracy-rivals"].rows["fges"][:3] == ["2", "1.00", "1"]
+
+
+def planted_claims(order, metric, means):
+    """`means` has each learner's mean in file order and shuffled; seeds add a little noise."""
+    random = np.random.default_rng(1)
+    rows = pd.DataFrame(
+        {"network": f"n{network}", "samples": 1, "seed": seed, "learner": learner}
+        | {order: claims.ORDERS[side], metric: means[learner][side] + random.normal(0, 0.01)}
+        for network, seed, learner, side in product(range(7), range(4), means, range(2))
+    )
+    absent = {"bdeu", "hamming", "log_likelihood", "cll_q30_e50", "structure_seconds"} - {metric}
+    return Results(rows.assign(**COMMON | dict.fromkeys([*absent, "gap"], np.nan)))
+
+
+def test_the_slides_claims_count_fewer_errors_as_better():
+    results = planted_claims("column_order", "hamming", {"sgs3": (5, 9), "ges": (7, 7)})
+    (table,) = claims.of_slides(results)
+    claim = "SGS3 beats GES on edge errors"
+    assert table.rows[claim] == ["7", "7", "0", "holds", "7", "0", "7", "reversed"]
+    assert list(claims.findings({table.id: table})) == [
+        f"{claim}. In file order: holds; shuffled: reversed."
+    ]
+
+
+def test_chapter_5s_claims_go_by_the_order_of_the_rows():
+    means = {"toptrspn": (-8, -8), "learnspn": (-7, -9)}
+    (table,) = claims.of_chapter_5(planted_claims("row_order", "log_likelihood", means))
+    assert table.rows["TopTrSPN beats SPN-t on likelihood"][3::4] == ["reversed", "holds"]
+    assert table.rows["TopTrSPN beats Top2TrSPN"][3::4] == ["-", "-"]

@@ -25,6 +25,7 @@ class Claim(NamedTuple):
 OF_SLIDES = {
     "SGS3 beats GES on BDeu": Claim("bdeu", "sgs3++", "ges++"),
     "SGS3 beats LAGD on BDeu": Claim("bdeu", "sgs3++", "lagd++"),
+    "LAGD beats GES on BDeu": Claim("bdeu", "lagd++", "ges++"),
     "Swaps raise BDeu: SGS2 beats SGS1": Claim("bdeu", "sgs2++", "sgs1++"),
     "Iterative moves do: SGS3 beats SGS2": Claim("bdeu", "sgs3++", "sgs2++"),
     "SGS3 beats GES on edge errors": Claim("hamming", "sgs3++", "ges++"),
@@ -34,6 +35,7 @@ OF_CHAPTER_5 = {
     "TopTrSPN beats SPN-t on likelihood": Claim("log_likelihood", "toptrspn++", "learnspn++"),
     "TopTrSPN beats SPN-t on queries": Claim("cll_q30_e50", "toptrspn++", "learnspn++"),
     "TopTrSPN beats Top2TrSPN": Claim("log_likelihood", "toptrspn++", "top2trspn++"),
+    "TopTrSPN learns its structure sooner": Claim("structure_seconds", "toptrspn++", "learnspn++"),
 }
 
 
@@ -84,8 +86,11 @@ def _judged(results: Results, claim: Claim, kind: str) -> list[str]:
         [key_of(method, network, samples, claim.metric, learner) for method in claim[1:]]
         for network, samples, learner in product(results.networks, results.sizes, learners)
     ]
-    cells = [tested(results, winner, results, loser, kind) for winner, loser in cases]
-    verdicts = Counter(cell.verdict for cell in cells if cell.pairs)
+    verdicts = Counter(
+        tested(results, winner, results, loser, kind).verdict
+        for winner, loser in cases
+        if results.by_seed(winner) and results.by_seed(loser)
+    )
     won, lost = verdicts["better"], verdicts["worse"]
     verdict = "unclear" if verdicts else "-"
     if sign_test(won, lost) < LEVEL:
