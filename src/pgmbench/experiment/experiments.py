@@ -6,7 +6,6 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import pandas as pd
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -205,13 +204,8 @@ def _outline(name: str) -> tuple[int, list[str]]:
 
 @lru_cache(maxsize=256)
 def _read_outline(path: Path, changed: int) -> tuple[int, list[str]]:
-    frame = _read_last(path, changed)
+    frame = read_data(path)
     return len(frame), list(frame.columns)
-
-
-@lru_cache(maxsize=1)
-def _read_last(path: Path, changed: int) -> pd.DataFrame:
-    return read_data(path)
 
 
 def _size(name: str) -> list[int]:
@@ -267,8 +261,7 @@ class DataExperiment(GraphExperiment):
 
 def _check_binary(name: str) -> None:
     _outline(name)  # which says what is wrong with a name
-    path = Path(name).expanduser()
-    binary_table(_read_last(path.resolve(), path.stat().st_mtime_ns))
+    binary_table(read_data(Path(name).expanduser()))
 
 
 class DensityExperiment(Experiment):
