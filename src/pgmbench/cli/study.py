@@ -9,8 +9,6 @@ import pgmbench
 from pgmbench.cli.common import print_measures
 from pgmbench.errors import InputError
 
-_MOST_SHOWN = 5  # differing runs of an experiment
-
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
@@ -24,13 +22,13 @@ def init(folder: Path) -> None:
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.option("--cores", "-c", default="all", show_default=True, help="How many to use.")
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[CONFIG] [TARGET] [...]")
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[CONFIG] [TARGETS] [...]")
 def run(cores: str, arguments: tuple[str, ...]) -> None:
     """Run the experiments of a config, into ./results.
 
     CONFIG is a YAML file or the preset `quick`; by default ./config.yaml or, without one, the
-    published studies. TARGET is `all` (the default), `sgs`, `spn`, `accuracy` or `everything`.
-    Other arguments go to Snakemake, such as --dry-run or --profile slurm.
+    published studies. A TARGET is `all` (the default), `sgs`, `spn`, `accuracy` or
+    `everything`. Other arguments go to Snakemake, such as --dry-run or --profile slurm.
     """
     from pgmbench.launch import launch
 
@@ -83,7 +81,7 @@ def check(results: Path, reference: Path | None, sample: bool, seed: int) -> Non
     """Check that the runs in RESULTS, by default ./results, are those of the reference run."""
     from pgmbench.launch import ROOT
     from pgmbench.layout import Layout
-    from pgmbench.reference.checking import by_name, compare_rows, rows_in
+    from pgmbench.reference.checking import by_name, compare_rows, require_agreement, rows_in
     from pgmbench.reference.keeping import kept_config, kept_rows
     from pgmbench.reference.sampling import recomputed
 
@@ -97,14 +95,9 @@ def check(results: Path, reference: Path | None, sample: bool, seed: int) -> Non
         ours = rows_in(results)
     theirs = by_name(kept.values())
     outcomes = {name: compare_rows(rows, theirs) for name, rows in ours.items()}
-    for name, (compared, left_out, differences) in outcomes.items():
-        rest = f", {left_out:,} cannot be compared" if left_out else ""
-        click.echo(f"{name}: {compared - len(differences):,} of {compared:,} runs agree{rest}")
-        click.echo("".join(f"  {line}\n" for line in differences[:_MOST_SHOWN]), nl=False)
-    if differing := sum(len(outcome.differences) for outcome in outcomes.values()):
-        raise InputError(f"runs that differ from the reference: {differing:,}")
-    if not any(outcome.compared for outcome in outcomes.values()):
-        raise InputError("none of these runs is in the reference")
+    for name, outcome in outcomes.items():
+        click.echo(f"{name}: {outcome}")
+    require_agreement(outcomes.values())
 
 
 COMMANDS = [init, run, rerun, check]

@@ -1,6 +1,6 @@
 """Setting rows beside the reference's. They must be the same but for their times."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,12 +14,18 @@ from pgmbench.experiment.rows import METRICS, SPN_METRICS, method_labels, read_t
 _TOLERANCE = 1e-7
 _NAMING = ["case", "seed", "learner", "options"]  # a case alone is too short among so many
 _FINISHED = ["ok", "error"]  # whether a limit stops a run depends on the machine
+_MOST_SHOWN = 5  # differing runs of an experiment
 
 
 class Outcome(NamedTuple):
     compared: int
     left_out: int  # as the reference lacks them, or a limit stopped either
     differences: list[str]  # a line for each run that differs
+
+    def __str__(self) -> str:
+        counts = f"{self.compared - len(self.differences):,} of {self.compared:,} runs agree"
+        rest = f", {self.left_out:,} cannot be compared" if self.left_out else ""
+        return "\n  ".join([counts + rest, *self.differences[:_MOST_SHOWN]])
 
 
 def rows_in(results: Path) -> dict[str, pd.DataFrame]:
@@ -52,3 +58,10 @@ def compare_rows(rows: pd.DataFrame, reference: pd.DataFrame) -> Outcome:
         for (row, name), label in zip(first.items(), labels, strict=True)
     ]
     return Outcome(len(ours), len(rows) - len(ours), lines)
+
+
+def require_agreement(outcomes: Collection[Outcome]) -> None:
+    if differing := sum(len(outcome.differences) for outcome in outcomes):
+        raise InputError(f"runs that differ from the reference: {differing:,}")
+    if not any(outcome.compared for outcome in outcomes):
+        raise InputError("none of these runs is in the reference")

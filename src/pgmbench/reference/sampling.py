@@ -28,7 +28,8 @@ def recomputed(layout: Layout, kept: dict[str, pd.DataFrame], seed: int) -> dict
             needed = sorted({data for job, _ in chosen for data in downloads(job.subject)})
             if chosen and (layout.density_folder or not needed):
                 density.prepare(needed, store, Path(layout.density_folder))
-                write_rows([_computed(job, run, store) for job, run in chosen], store / "runs.csv")
+                computed = [row for job, runs in chosen for row in _computed(job, runs, store)]
+                write_rows(computed, store / "runs.csv")
                 found[name] = read_table(store / "runs.csv")
     return found
 
@@ -40,10 +41,12 @@ def _one_of_each(rows: pd.DataFrame, seed: int) -> set[str]:
     return set(rows.sort_values("cost", kind="stable").drop_duplicates("method")["case"])
 
 
-def _runs(layout: Layout, experiment: str, cases: set[str]) -> Iterator[tuple[Job, Run]]:
+def _runs(layout: Layout, experiment: str, cases: set[str]) -> Iterator[tuple[Job, list[Run]]]:
     for job in layout.jobs[experiment].values():
-        yield from ((job, run) for run in job.runs if job.case(run) in cases)
+        if runs := [run for run in job.runs if job.case(run) in cases]:
+            yield job, runs
 
 
-def _computed(job: Job, run: Run, store: Path) -> dict[str, object]:
-    return row_of(job, run, runner_of(job, store).compute(*run, lambda *_: None))
+def _computed(job: Job, runs: list[Run], store: Path) -> list[dict[str, object]]:
+    runner = runner_of(job, store)
+    return [row_of(job, run, runner.compute(*run, lambda *_: None)) for run in runs]
