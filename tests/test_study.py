@@ -151,6 +151,9 @@ def test_without_its_data_the_target_spn_says_what_to_download(tmp_path):
         }
         said = pgmbench_in(tmp_path, "run", "spn", status=1, **offline)
         assert "results/b/runs.csv: 1 ok" in pgmbench_in(tmp_path, "run", **offline)
+        planned = pgmbench_in(tmp_path, "run", "spn", "all", "--dry-run", "--forceall", **offline)
+    assert "a: collecting rows" in planned
+    assert "b: collecting rows" in planned
     assert said.count("Download these files into any folder") == 1
     assert "/nltcs/nltcs.train.data\n" in said
     assert "/reuters-r52-test.tab\n" in said
