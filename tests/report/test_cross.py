@@ -51,6 +51,14 @@ def test_a_failed_run_takes_its_data_set_out_and_the_caption_says_so():
     assert "31 data sets from 8 networks. 1 more" in caption
 
 
+def test_times_are_compared_on_the_same_data_sets_and_networks_weigh_alike():
+    frame = rows(planted)
+    frame.loc[frame["network"] == "n0", "seconds"] = 2.0**8
+    lacking = frame.eval("network == 'n0' and learner == 'gs' and seed > 0")
+    ranking = cross.Cross(Results(frame[~lacking])).ranking
+    assert ranking["seconds"].tolist() == pytest.approx([2] * 4)
+
+
 def test_a_claim_can_hold_in_one_column_order_only():
     def reverse(network, seed, learner, correction):
         return planted(network, seed, learner, "and" if correction == "symg" else "symg")

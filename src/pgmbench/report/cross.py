@@ -17,6 +17,7 @@ from pgmbench.report.tables import Table, p_text
 
 IDS = ["cross-ranking", "cross-effects"]
 CHOICES = ["learner", "correction", "orientation"]
+_DATA_SET = ["network", "samples", "seed"]
 
 
 class Cross:
@@ -25,17 +26,15 @@ class Cross:
     def __init__(self, results: Results) -> None:
         rows = results.rows
         self.choices = rows.drop_duplicates("method").set_index("method")[CHOICES]
-        rows = rows[rows["status"] == "ok"].drop_duplicates(
-            ["network", "samples", "seed", "method"]
-        )
-        wide = rows.pivot(index=["network", "samples", "seed"], columns="method")
+        rows = rows[rows["status"] == "ok"].drop_duplicates([*_DATA_SET, "method"])
+        wide = rows.pivot(index=_DATA_SET, columns="method")
         self.failed = [name for name in self.choices.index if name not in set(rows["method"])]
         self.choices = self.choices.drop(self.failed)
         methods = self.choices.index
         self.log_shd = np.log1p(wide["shd"][methods].astype(float)) if len(methods) else wide
         self.left_out = int(self.log_shd.isna().any(axis=1).sum())
         self.log_shd = self.log_shd.dropna()
-        self._rows = rows
+        self._rows = rows.set_index(_DATA_SET).loc[self.log_shd.index]
 
     @cached_property
     def by_network(self) -> pd.DataFrame:
@@ -50,14 +49,15 @@ class Cross:
         behind = self.by_network[ranks.index].sub(
             self.by_network[ranks.index[:1]].sum(axis=1), axis=0
         )
-        runs = self._rows.groupby("method")
+        runs = self._rows.assign(log_seconds=np.log(self._rows["seconds"].clip(1e-6)))
+        log_seconds = runs.groupby(["method", "network"])["log_seconds"].mean()
         return pd.DataFrame(
             {
                 "rank": ranks,
                 "ratio": np.exp(behind.mean()),
                 "p": _corrected_p(behind),
-                "seconds": runs["seconds"].agg(lambda s: np.exp(np.log(s.clip(1e-6)).mean())),
-                "unproved": runs["unproved"].sum(),
+                "seconds": np.exp(log_seconds.groupby("method").mean()),
+                "unproved": runs.groupby("method")["unproved"].sum(),
             },
             index=ranks.index,
         )
