@@ -101,23 +101,23 @@ experiments:
       learner: &learners [gs, iamb, mmpc, si-hiton-pc, hpc]
       correction: &corrections [and, or, symc, symg]
       orientation: *orientations
-  cross-sizes:
-    <<: *cross
-    target: everything
-    samples: [500, 5000]
-  cross-gobnilp:
-    <<: *cross
-    target: everything
-    samples: [500, 1000, 5000]
-    methods: {learner: *learners, correction: *corrections, orientation: gobnilp, budget: 0.1}
-  cross-sll: &cross-sll
+  cross-sizes: &cross-sizes
     <<: *cross
     target: everything
     networks: *small
+    samples: [500, 5000]
+  cross-gobnilp: &cross-gobnilp
+    <<: *cross-sizes
     samples: [500, 1000, 5000]
+    methods: {learner: *learners, correction: *corrections, orientation: gobnilp, budget: 0.1}
+  cross-sll: &cross-sll
+    <<: *cross-gobnilp
     methods:
       - {learner: sll, exact_size: 12, correction: *corrections, orientation: *orientations}
       - {learner: sll, exact_size: 12, correction: *corrections, orientation: gobnilp, budget: 0.1}
+  # The large networks take most of the time.
+  cross-sizes-large: {<<: *cross-sizes, networks: *large}
+  cross-gobnilp-large: {<<: *cross-gobnilp, networks: *large}
   cross-sll-large: {<<: *cross-sll, networks: *large, seeds: 3}
 
   # Vandel, Mangin and de Givry: stochastic greedy search. Mending is our own rule.
