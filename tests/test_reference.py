@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 import yaml
 from click.testing import CliRunner
+from snakemake.utils import update_config
 
 from pgmbench.cli import main
 from pgmbench.launch import ROOT
@@ -108,5 +109,8 @@ def test_shared_stages_count_once_toward_the_methods_time(study):
 
 
 def test_the_committed_reference_is_of_todays_config_and_small():
-    assert kept_config(REFERENCE) == yaml.safe_load((ROOT / "config.yaml").read_text())
+    config = yaml.safe_load((ROOT / "config.yaml").read_text())
+    update_config(config, yaml.safe_load((REFERENCE / "cuts.yaml").read_text()))
+    assert kept_config(REFERENCE) == config
+    assert kept_rows(REFERENCE).keys() == config["experiments"].keys()
     assert sum(file.stat().st_size for file in REFERENCE.rglob("*")) < 20e6
