@@ -219,7 +219,7 @@ experiments:
     methods:
       - learner: [pc, hc, tabu, chow-liu, ges, fastchc, lagd, boss]
       - {learner: [sgs1, sgs2, sgs3], max_parents: 5, restarts: 3}
-      - {learner: *learners, correction: symg, orientation: maxsat-bdeu-d} # the cross's best
+      - {learner: *learners, correction: symg, orientation: maxsat-bdeu-d} # the default cross's best
   accuracy-slow-rivals: &accuracy-slow-rivals
     <<: *accuracy-rivals
     networks: [alarm, asia, barley, child, hailfinder, hepar2, insurance, mildew, water, win95pts]
