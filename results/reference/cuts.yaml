@@ -1,6 +1,5 @@
 # Where the reference run is smaller than config.yaml's `everything`.
 experiments:
-  chapter3-sll-large: {seeds: 1}
   cross-sizes-large: {seeds: 1}
   cross-gobnilp-large: {seeds: 1}
   cross-sll-large: {seeds: 1}
