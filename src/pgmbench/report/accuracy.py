@@ -7,7 +7,7 @@ import pandas as pd
 
 from pgmbench.data.repository import NETWORKS
 from pgmbench.metrics.significance import LEVEL, holm, wilcoxon
-from pgmbench.report.cells import Cell, Key, Results
+from pgmbench.report.cells import DATA_SET, Cell, Key, Results
 from pgmbench.report.published import published
 from pgmbench.report.tables import Table, p_text
 
@@ -16,11 +16,10 @@ OURS = "consensus"
 # The learner was developed on these and on random networks.
 DEVELOPED_ON = ("alarm", "andes", "asia", "barley", "child", "hepar2", "link", "munin1")
 _PUBLISHED_TABLES = {500: "3.9", 1000: "3.10", 5000: "3.11"}
-_DATA_SET = ["network", "samples", "seed"]
 
 
 def tables(results: Results) -> Iterator[Table]:
-    rows = results.rows.query("status == 'ok'").drop_duplicates([*_DATA_SET, "method"])
+    rows = results.rows.query("status == 'ok'").drop_duplicates([*DATA_SET, "method"])
     cases = _against_fges(rows)
     yield _by_network(cases)
     yield _ratios(cases)
@@ -39,7 +38,7 @@ def tables(results: Results) -> Iterator[Table]:
 
 def _against_fges(rows: pd.DataFrame) -> pd.DataFrame:
     """Mean SHD by network and size. The best FGES is the better of ours and the published one."""
-    wide = rows.pivot(index=_DATA_SET, columns="method", values="shd").reindex(
+    wide = rows.pivot(index=DATA_SET, columns="method", values="shd").reindex(
         columns=[OURS, "fges"]
     )
     cases = wide.dropna().groupby(["network", "samples"], sort=False).mean().reset_index()
@@ -106,7 +105,7 @@ def _geometric(ratios: pd.Series) -> float:
 
 
 def _others(id: str, caption: str, ours: pd.DataFrame, others: pd.DataFrame) -> Table:
-    both = others.merge(ours, on=_DATA_SET, suffixes=("", "_ours"))
+    both = others.merge(ours, on=DATA_SET, suffixes=("", "_ours"))
     changes = {
         "shd": np.log1p(both["shd"]) - np.log1p(both["shd_ours"]),
         "f1": both["skeleton_f1"] - both["skeleton_f1_ours"],

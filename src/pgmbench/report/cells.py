@@ -11,6 +11,8 @@ import pandas as pd
 from pgmbench.experiment.rows import SPN_METRICS
 from pgmbench.metrics.significance import paired_t_test, two_sample_t_test
 
+DATA_SET = ["network", "samples", "seed"]  # the columns that say which one a run had
+
 
 class Key(NamedTuple):
     """Which number a cell holds, in the terms of published.csv."""

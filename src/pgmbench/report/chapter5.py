@@ -8,7 +8,7 @@ import numpy as np
 
 from pgmbench.data.density import DATA_SETS
 from pgmbench.metrics.significance import LEVEL, holm
-from pgmbench.report.cells import Cell, Key, Results, tested
+from pgmbench.report.cells import DATA_SET, Cell, Key, Results, tested
 from pgmbench.report.tables import Columns, Table, grid
 
 IDS = ["5.1", "5.2", "5.3", "5.1-java", "spn-transfer"]
@@ -27,7 +27,7 @@ _TRANSFERS = ("toptrspn", "top2trspn", "mixtrspn")
 
 def _as_in_thesis(results: Results) -> Results:
     """The whole training sets and the 10% targets, under the thesis's names."""
-    rows = results.rows.drop_duplicates(["network", "samples", "seed", "method"])
+    rows = results.rows.drop_duplicates([*DATA_SET, "method"])
     rows = rows[rows["samples"].isin([1, TARGET_SHARE])]
     of_targets = rows["learner"].replace({"learnspn": "spn-t", "id-spn": "id-spn-t"})
     learners = rows["learner"].where(rows["samples"] == 1, of_targets)

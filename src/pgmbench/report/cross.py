@@ -12,12 +12,11 @@ import numpy as np
 import pandas as pd
 
 from pgmbench.metrics.significance import confidence_radius, holm, wilcoxon
-from pgmbench.report.cells import Cell, Results
+from pgmbench.report.cells import DATA_SET, Cell, Results
 from pgmbench.report.tables import Table, p_text
 
 IDS = ["cross-ranking", "cross-effects"]
 CHOICES = ["learner", "correction", "orientation"]
-_DATA_SET = ["network", "samples", "seed"]
 
 
 class Cross:
@@ -26,15 +25,15 @@ class Cross:
     def __init__(self, results: Results) -> None:
         rows = results.rows
         self.choices = rows.drop_duplicates("method").set_index("method")[CHOICES]
-        rows = rows[rows["status"] == "ok"].drop_duplicates([*_DATA_SET, "method"])
-        wide = rows.pivot(index=_DATA_SET, columns="method")
+        rows = rows[rows["status"] == "ok"].drop_duplicates([*DATA_SET, "method"])
+        wide = rows.pivot(index=DATA_SET, columns="method")
         self.failed = [name for name in self.choices.index if name not in set(rows["method"])]
         self.choices = self.choices.drop(self.failed)
         methods = self.choices.index
         self.log_shd = np.log1p(wide["shd"][methods].astype(float)) if len(methods) else wide
         self.left_out = int(self.log_shd.isna().any(axis=1).sum())
         self.log_shd = self.log_shd.dropna()
-        self._rows = rows.set_index(_DATA_SET).loc[self.log_shd.index]
+        self._rows = rows.set_index(DATA_SET).loc[self.log_shd.index]
 
     @cached_property
     def by_network(self) -> pd.DataFrame:
